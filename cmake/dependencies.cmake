@@ -1,0 +1,21 @@
+# Every library comes from environment.yml.
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(GDAL CONFIG REQUIRED)
+find_package(GEOS CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_library(tripcast_dependencies INTERFACE)
+target_link_libraries(tripcast_dependencies INTERFACE
+  CLI11::CLI11 Eigen3::Eigen GDAL::GDAL GEOS::geos_c hwy::hwy OpenMP::OpenMP_CXX)
+
+foreach(name duckdb _lightgbm dnnl uchardet iconv archive hdf5 z)
+  find_library(${name}_library ${name} REQUIRED)
+  target_link_libraries(tripcast_dependencies INTERFACE ${${name}_library})
+endforeach()
+
+# The program finds the environment's libraries, its C++ runtime included, with nothing activated.
+cmake_path(GET duckdb_library PARENT_PATH library_folder)
+add_link_options(LINKER:-rpath,${library_folder} LINKER:--disable-new-dtags LINKER:--as-needed)

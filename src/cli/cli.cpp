@@ -1,0 +1,114 @@
+#include "cli/cli.h"
+
+#include <CLI/CLI.hpp>
+#include <ostream>
+
+#include "cli/help.h"
+#include "cli/summary.h"
+#include "core/text.h"
+
+namespace tripcast::cli {
+namespace {
+
+using commands::command;
+
+commands::option_values parse_options(command const& chosen, std::vector<std::string> words) {
+  CLI::App parser;
+  parser.set_help_flag();
+  parser.allow_extras();
+  commands::option_values values;
+  std::vector<std::string> names;
+  for (auto const& declared : chosen.options) {
+    auto& slot = values[declared.name];
+    if (!declared.is_positional) names.push_back("--" + declared.name);
+    if (declared.type == commands::value_type::flag) {
+      parser.add_flag_callback(names.back(), [&slot] { slot = {"true"}; });
+      continue;
+    }
+    // Taken as they come: CLI11 would split a value in brackets, which a glob may be.
+    auto const keep = [&slot](CLI::results_t const& found) { return slot = found, true; };
+    auto* const added = parser.add_option(declared.is_positional ? declared.name + "_input" : names.back(), keep);
+    if (!declared.is_positional || declared.is_repeated) added->take_all();
+    if (declared.is_positional && declared.is_repeated) added->expected(1, -1)->allow_extra_args();
+  }
+  std::ranges::reverse(words);
+  try {
+    parser.parse(words);
+  } catch (CLI::ParseError const& failure) {
+    throw call_error(failure.what(), "");
+  }
+  auto extras = parser.remaining();
+  std::erase(extras, "--");
+  for (auto const& word : extras) {
+    auto const name = word.substr(0, word.find('='));
+    if (word.starts_with('-'))
+      throw call_error("there is no option " + in_quotes(name), std::string(trimmed(suggestion(name, names))));
+  }
+  if (!extras.empty())
+    throw call_error(in_quotes(extras[0]) + " is one word too many",
+                     "An option takes one value; repeat it to give more.");
+  return values;
+}
+
+// The command that the first words name, or null if they ask only for a list of commands.
+command const* find_command(std::vector<std::string> const& words) {
+  std::vector<std::string> tools, verbs;
+  for (auto const& one : commands::all_commands()) {
+    if (tools.empty() || tools.back() != one.tool) tools.push_back(one.tool);
+    if (words.empty() || words[0] != one.tool) continue;
+    if (one.verb.empty() || (words.size() > 1 && words[1] == one.verb)) return &one;
+    verbs.push_back(one.verb);
+  }
+  std::size_t const unknown = verbs.empty() ? 0 : 1;
+  if (words.size() <= unknown || words[unknown] == "--help" || words[unknown] == "-h" || words[unknown] == "help")
+    return nullptr;
+  auto const& known = verbs.empty() ? tools : verbs;
+  throw call_error("there is no command " + in_quotes(words[unknown]),
+                   "Choose from " + listed(known) + "." + suggestion(words[unknown], known));
+}
+
+int dispatch(std::vector<std::string> const& words, command const*& chosen, run_context& context, std::ostream& out) {
+  if (words == std::vector<std::string>{"--version"}) return out << "tripcast " TRIPCAST_VERSION "\n", 0;
+  if (words == std::vector<std::string>{"--reference"}) return out << reference_page(), 0;
+  bool const wants_help = std::ranges::any_of(words, [](auto const& word) { return word == "--help" || word == "-h"; });
+  chosen = find_command(words);
+  if (chosen == nullptr) {
+    out << overview(words.empty() ? "" : words[0]);
+    return wants_help || (!words.empty() && words.back() == "help") ? 0 : static_cast<int>(fault::wrong_call);
+  }
+  if (wants_help) return out << help_for(*chosen), 0;
+  auto values = parse_options(*chosen, {words.begin() + (chosen->verb.empty() ? 1 : 2), words.end()});
+  bool const wants_json = !values["json"].empty();
+  auto const summary = commands::execute(*chosen, std::move(values), context);
+  context.progress("", 1);
+  out << (wants_json ? to_text(summary) + "\n" : for_people(summary));
+  return 0;
+}
+
+}  // namespace
+
+int run(std::vector<std::string> const& words, run_context& context, std::ostream& out, std::ostream& err) {
+  auto const say = [&](std::string const& text) {
+    if (context.on_progress) context.on_progress("", 1);
+    err << "tripcast: " << printable(text) << '\n';
+  };
+  context.on_warning = [&](std::string const& text) { say("warning: " + text); };
+  command const* chosen = nullptr;
+  try {
+    return dispatch(words, chosen, context, out);
+  } catch (error const& failure) {
+    bool const has_help = failure.kind() == fault::wrong_call && chosen != nullptr;
+    say(failure.what() + (has_help ? " See `tripcast " + chosen->name() + " --help`." : ""));
+    return static_cast<int>(failure.kind());
+  } catch (std::filesystem::filesystem_error const& failure) {
+    say(failure.path1().string() + ": " + failure.code().message() + ". Check the path and its permissions.");
+  } catch (std::bad_alloc const&) {
+    say("out of memory. Give the job fewer zones or rows, or a smaller --memory.");
+  } catch (std::exception const& failure) {
+    say(std::string("internal error: ") + failure.what() + ". Please report this.");
+    return static_cast<int>(fault::bug);
+  }
+  return static_cast<int>(fault::unusable_input);
+}
+
+}  // namespace tripcast::cli

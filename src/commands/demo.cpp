@@ -1,0 +1,165 @@
+#include "commands/demo.h"
+
+#include <algorithm>
+
+#include "city/phones.h"
+#include "commands/options.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "io/table_writer.h"
+#include "report/charts.h"
+
+namespace tripcast::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char const* label = "Simulated city";
+constexpr char const* marker = "SIMULATED.txt";
+
+void write_table(table_stream rows, fs::path const& path, io::session& files) {
+  staged_file file(path);
+  io::write_table(rows, file.path(), files);
+  file.commit();
+}
+
+void write_whole(fs::path const& path, std::string_view text) {
+  staged_file file(path);
+  write_text(file.path(), text);
+  file.commit();
+}
+
+// Quoted for a shell, if it needs to be.
+std::string shell_word(std::string const& word) {
+  if (std::ranges::all_of(word, [](char c) {
+        return is_letter(c) || is_digit(c) || std::string_view("-_./=,:").find(c) != std::string_view::npos;
+      }))
+    return word;
+  std::string quoted = "'";
+  for (char const c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+// Runs commands in the demo's folder, and keeps them as a user would type them there.
+class story {
+ public:
+  using words = std::vector<std::pair<std::string, std::string>>;
+
+  story(fs::path folder, call const& job) : folder_(std::move(folder)), job_(job) {}
+
+  // A step with no `title` has no report, and is listed with the next one.
+  void run(std::string const& name, words given, std::string const& title = "", std::string const& report = "") {
+    if (!title.empty()) given.insert(given.end(), {{"report", report}, {"title", label}});
+    if (job_.context.seed != 0) given.emplace_back("seed", std::to_string(job_.context.seed));
+    auto const& chosen = command_named(name);
+    option_values values;
+    std::string line = "tripcast " + name;
+    for (auto const& [key, value] : given) {
+      auto const& declared = *std::ranges::find(chosen.options, key, &option::name);
+      bool const is_file = declared.type == value_type::input_path || key == "out" || key == "report";
+      values[key].push_back(is_file ? (folder_ / value).string() : value);
+      line += (declared.is_positional ? " " : " --" + key + " ") + shell_word(value);
+    }
+    run_context context;
+    context.threads = job_.context.threads;
+    context.stop_requested = job_.context.stop_requested;
+    context.on_progress = job_.context.on_progress;
+    auto const summary = execute(chosen, std::move(values), context);
+    lines.push_back(line);
+    waiting_.push_back(line);
+    if (!title.empty()) links.push_back({title, report, summary.at("finding"), std::exchange(waiting_, {})});
+  }
+
+  std::vector<std::string> lines;
+  std::vector<report::link> links;
+
+ private:
+  fs::path folder_;
+  call const& job_;
+  std::vector<std::string> waiting_;
+};
+
+void tell_od(city::simulated_city const& city, fs::path const& folder, story& steps, io::session& files) {
+  write_od_inputs(city, folder, ".csv", files);
+  city::phones const phones(city, 5);
+  auto const add_phone = [&](table& batch, std::size_t device) {
+    std::vector<city::phone_fix> fixes;
+    std::vector<city::phone_trip> trips;
+    phones.simulate(static_cast<id_index>(device), fixes, trips);
+    city::add_fixes(batch, fixes);
+  };
+  write_table({city::fix_columns(), 800, add_phone}, folder / "gps.csv", files);
+
+  std::pair<std::string, std::string> const zones{"zones", "zones.geojson"};
+  steps.run("od trips", {{"gps", "gps.csv"}, zones, {"out", "trips.csv"}}, "From GPS to trips", "od-trips.html");
+  steps.run("od matrix", {{"trips", "trips.csv"}, {"days", "weekdays"}, {"out", "probe.csv"}});
+  auto const with_sources = [&](story::words given) {
+    given.insert(given.begin() + 1, {zones,
+                                     {"probe", "probe.csv"},
+                                     {"sensors", "cameras.csv"},
+                                     {"sensors", "loops.csv"},
+                                     {"sensors", "metro_entries.csv"},
+                                     {"sensors", "metro_exits.csv"}});
+    return given;
+  };
+  steps.run("od fit", with_sources({{"truth", "survey.csv"}, {"out", "od.model"}}));
+  steps.run("od predict", with_sources({{"model", "od.model"}, {"out", "matrix.csv"}}), "The hourly matrix",
+            "od-matrix.html");
+  steps.run("od evaluate", with_sources({{"truth", "survey.csv"}}), "How far to trust it", "od-evaluate.html");
+}
+
+result run(call const& job) {
+  fs::path const folder = job.args.text("out");
+  std::error_code failure;
+  if (fs::exists(folder, failure) && !fs::exists(folder / marker, failure) &&
+      !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw call_error(folder.string() + " holds files that the demo might overwrite",
+                     "Give --out a new or empty folder.");
+  }
+  if (fs::create_directories(folder, failure); failure)
+    throw input_error(folder.string(), "cannot be created (" + failure.message() + ")", "Choose another --out.");
+  write_whole(folder / marker,
+              "Everything in this folder is simulated. `tripcast demo` wrote it, and overwrites it when run again.\n");
+
+  city::simulated_city const city(49, job.context.seed);
+  story steps(folder, job);
+  tell_od(city, folder, steps, job.files);
+
+  report::page index{"demo", "Every tool, run on a simulated city. No figure here describes a real place.", label};
+  index.add("Reports", "The input files are in this folder too. Run any command there to repeat its step.",
+            report::links(steps.links));
+  write_whole(folder / "index.html", report::to_html(index));
+  json const summary{{"finding", "Ran these commands on a simulated city, in " + folder.string() + "."},
+                     {"commands", steps.lines},
+                     {"next", "Open " + fs::absolute(folder / "index.html").string()}};
+  return {{}, [summary] { return summary; }};
+}
+
+}  // namespace
+
+void write_od_inputs(city::simulated_city const& city, fs::path const& folder, std::string const& extension,
+                     io::session& files) {
+  write_whole(folder / "zones.geojson", to_text(city::zones_as_geojson(city.zones())));
+  write_table(long_table(city::survey(city, 5)), folder / ("survey" + extension), files);
+  for (auto const& [name, kind] : {std::pair{"cameras", city::sensor_kind::cameras},
+                                   {"loops", city::sensor_kind::loops},
+                                   {"metro_entries", city::sensor_kind::metro_entries},
+                                   {"metro_exits", city::sensor_kind::metro_exits}}) {
+    write_table(city::sensor_counts(city, kind), folder / (name + extension), files);
+  }
+}
+
+command demo() {
+  auto out = text_option("out", "DIR", "the folder for the inputs, outputs and reports");
+  out.default_value = "tripcast-demo";
+  return {"demo",
+          "",
+          "Run every tool on a simulated city",
+          "Writes the city's input files, runs each tool on them, and links the reports from index.html.",
+          {out},
+          {},
+          run,
+          true};
+}
+
+}  // namespace tripcast::commands

@@ -1,0 +1,92 @@
+#include <algorithm>
+#include <format>
+
+#include "commands/options.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "io/table_writer.h"
+
+namespace tripcast::commands {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_not_an_input(std::string const& output, command const& chosen, arguments const& args) {
+  if (std::error_code absent; !fs::exists(output, absent)) return;
+  for (auto const& declared : chosen.options) {
+    if (declared.type != value_type::input_path) continue;
+    for (auto const& pattern : args.all(declared.name)) {
+      std::error_code absent;
+      bool const is_pattern = !fs::exists(pattern, absent) && pattern.find_first_of("*?[") != std::string::npos;
+      for (auto const& path : is_pattern ? expand_globs({pattern}) : std::vector<fs::path>{pattern}) {
+        if (fs::equivalent(path, output, absent))
+          throw call_error(output + " is an input of this command", "Write to another file.");
+      }
+    }
+  }
+}
+
+// Outputs are checked and opened before the work, so that a slip costs no time.
+void stage(std::optional<staged_file>& file, std::string const& name, std::vector<std::string> const& extensions,
+           command const& chosen, arguments const& args) {
+  if (!args.has(name)) return;
+  auto const path = args.text(name);
+  if (!extensions.empty() && std::ranges::count(extensions, extension_of(path)) == 0) {
+    throw call_error(std::format("--{} {} has no extension that tells its format", name, path),
+                     "End it in " + listed(extensions) + ".");
+  }
+  require_not_an_input(path, chosen, args);
+  file.emplace(path);
+}
+
+void write_product(result& made, fs::path const& path, io::session& files) {
+  if (auto* rows = std::get_if<table_stream>(&made.product)) io::write_table(*rows, path, files);
+  if (auto const* matrix = std::get_if<io::matrix_output>(&made.product)) io::write_matrix(*matrix, path, files);
+  if (auto const* model = std::get_if<model_file>(&made.product)) write_model(*model, path);
+}
+
+json describe(std::vector<input_log> const& inputs) {
+  json list = json::array();
+  for (auto const& log : inputs) {
+    json dropped = json::object();
+    for (auto const& [cause, tally] : log.dropped) dropped[cause] = tally.rows;
+    list.push_back({{"file", log.file}, {"rows", log.rows}, {"dropped", dropped}, {"notes", log.notes}});
+  }
+  return list;
+}
+
+}  // namespace
+
+json execute(command const& chosen, option_values given, run_context& context) {
+  arguments const args(chosen.options, std::move(given));
+  apply_general_options(args, context);
+  std::optional<staged_file> out, page_file;
+  if (!chosen.writes_own_files) stage(out, "out", chosen.out_extensions, chosen, args);
+  stage(page_file, "report", {".html", ".htm"}, chosen, args);
+  if (out && page_file && fs::weakly_canonical(args.text("out")) == fs::weakly_canonical(args.text("report"))) {
+    throw call_error("--out and --report name the same file", "Give each its own.");
+  }
+
+  io::session files(read_options_of(args), context);
+  auto made = chosen.run({args, files, context});
+  files.require_columns_used();
+  if (out) write_product(made, out->path(), files);
+  auto summary = made.summary();
+  if (page_file) {
+    report::page page{chosen.name(), summary.at("finding"), args.text("title")};
+    made.page(page);
+    report::add_inputs(page, context.inputs, context.warnings);
+    write_text(page_file->path(), report::to_html(page));
+  }
+  context.check_stop();
+  for (auto const& [name, file] : {std::pair{"out", &out}, {"report", &page_file}}) {
+    if (!*file) continue;
+    (*file)->commit();
+    summary[name] = args.text(name);
+  }
+  summary["inputs"] = describe(context.inputs);
+  summary["warnings"] = context.warnings;
+  return summary;
+}
+
+}  // namespace tripcast::commands

@@ -1,0 +1,38 @@
+#pragma once
+
+// Ways to declare an option, and the options that several commands share.
+
+#include "commands/command.h"
+#include "core/calendar.h"
+
+namespace tripcast::commands {
+
+// A required input that is given by position.
+option input(std::string name, std::string help);
+option path_option(std::string name, std::string help);
+option text_option(std::string name, std::string value_name, std::string help);
+option number_option(std::string name, std::string help, std::string default_value, double least, double most);
+option whole_option(std::string name, std::string help, std::string default_value, double least, double most);
+// The first choice is the default.
+option choice_option(std::string name, std::string help, std::vector<std::string> choices);
+option flag_option(std::string name, std::string help);
+
+option out_option(std::string const& what, std::vector<std::string> const& extensions = {});
+
+std::vector<option> operator+(std::vector<option> first, std::vector<option> const& second);
+
+// --report and --title
+std::vector<option> report_options();
+
+// --holidays and --weekend
+std::vector<option> calendar_options();
+calendar calendar_of(call const& job);
+
+// How to read tables, and what the job may use.
+std::vector<option> general_options();
+io::read_options read_options_of(arguments const& args);
+void apply_general_options(arguments const& args, run_context& context);
+
+std::optional<epoch_day> date_of(arguments const& args, std::string const& name);
+
+}  // namespace tripcast::commands

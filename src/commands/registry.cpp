@@ -1,0 +1,30 @@
+#include <algorithm>
+
+#include "commands/demo.h"
+#include "commands/od/commands.h"
+#include "commands/options.h"
+
+namespace tripcast::commands {
+
+std::vector<tool> const& tools() {
+  static std::vector<tool> const all{{"od", "Estimate how many trips go from each zone to each other, each hour"}};
+  return all;
+}
+
+std::vector<command> const& all_commands() {
+  static auto const all = [] {
+    std::vector list{od_trips(),    od_matrix(),  od_fit(),     od_predict(),
+                     od_evaluate(), od_compare(), od_convert(), demo()};
+    for (auto& one : list) one.options = one.options + general_options();
+    return list;
+  }();
+  return all;
+}
+
+command const& command_named(std::string const& name) {
+  auto const found = std::ranges::find(all_commands(), name, &command::name);
+  expect(found != all_commands().end(), "a command that exists");
+  return *found;
+}
+
+}  // namespace tripcast::commands

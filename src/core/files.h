@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tripcast {
+
+// Throws, with the reason, unless `path` is a file that can be read.
+void require_file(std::filesystem::path const& path);
+
+// The files that the paths and glob patterns name, sorted, each once.
+std::vector<std::filesystem::path> expand_globs(std::vector<std::string> const& patterns);
+
+// In lower case, with its dot; ".gz" comes with the extension before it.
+std::string extension_of(std::filesystem::path const& path);
+
+// The name without folders and without that extension.
+std::string bare_name(std::filesystem::path const& path);
+
+// A file whose every failure is an error that names it.
+class binary_file {
+ public:
+  binary_file(std::filesystem::path const& path, char const* mode);
+  // Returns how many bytes there were.
+  std::size_t read(void* bytes, std::size_t count);
+  void write(void const* bytes, std::size_t count);
+  void write(std::string_view text) { write(text.data(), text.size()); }
+  // A full disk may show only here, so writers must call it.
+  void close();
+
+ private:
+  struct closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+  std::string name_;
+  std::unique_ptr<std::FILE, closer> file_;
+};
+
+void write_text(std::filesystem::path const& path, std::string_view text);
+
+// An output that is written under a hidden name beside its target, and takes the target's place only on `commit`.
+class staged_file {
+ public:
+  explicit staged_file(std::filesystem::path const& target);
+  staged_file(staged_file const&) = delete;
+  staged_file& operator=(staged_file const&) = delete;
+  ~staged_file();
+
+  // Where to write. It ends in the target's own name, so formats follow from it as usual.
+  std::filesystem::path const& path() const { return path_; }
+  void commit();
+
+ private:
+  std::filesystem::path target_, path_;
+};
+
+}  // namespace tripcast

@@ -1,0 +1,58 @@
+#include "core/run_context.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/error.h"
+
+namespace tripcast {
+
+int available_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+run_context::~run_context() {
+  std::error_code ignored;
+  if (!temporary_folder_.empty()) std::filesystem::remove_all(temporary_folder_, ignored);
+}
+
+void run_context::warn(std::string const& text) {
+  std::scoped_lock const lock(mutex_);
+  if (std::ranges::find(warnings, text) != warnings.end()) return;
+  warnings.push_back(text);
+  if (on_warning) on_warning(text);
+}
+
+void run_context::record(input_log log) {
+  if (log.dropped_rows() > 0) warn(log.file + ": " + log.describe_dropped());
+  inputs.push_back(std::move(log));
+}
+
+void run_context::check_stop() const {
+  if (stop_requested != nullptr && *stop_requested) {
+    throw error(fault::interrupted, "", "interrupted", "No output was changed.");
+  }
+}
+
+void run_context::progress(std::string_view task, double share_done) const {
+  check_stop();
+  std::scoped_lock const lock(mutex_);
+  if (on_progress) on_progress(task, share_done);
+}
+
+std::filesystem::path run_context::temporary_path() {
+  std::scoped_lock const lock(mutex_);
+  if (temporary_folder_.empty()) {
+    std::error_code ignored;
+    auto const root = temporary_root.empty() ? std::filesystem::temp_directory_path(ignored) : temporary_root;
+    auto name = std::filesystem::absolute(root / "tripcast-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) throw file_error(root.string(), "create a temporary folder");
+    temporary_folder_ = name;
+  }
+  return temporary_folder_ / std::to_string(temporary_count_++);
+}
+
+}  // namespace tripcast

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/input_log.h"
+
+namespace tripcast {
+
+int available_cores();
+
+// What a job may use, and how it tells the front what is happening.
+class run_context {
+ public:
+  run_context() = default;
+  run_context(run_context const&) = delete;
+  run_context& operator=(run_context const&) = delete;
+  ~run_context();
+
+  int threads = available_cores();
+  std::uint64_t seed = 0;
+  std::size_t memory_bytes = std::size_t{1} << 30;  // for buffers that can spill to disk
+  std::filesystem::path temporary_root;             // the system's, if empty
+  std::atomic<bool> const* stop_requested = nullptr;
+  std::function<void(std::string_view task, double share_done)> on_progress;
+  std::function<void(std::string const&)> on_warning;
+
+  std::vector<input_log> inputs;
+  std::vector<std::string> warnings;
+
+  void warn(std::string const& text);
+  // Keeps the log for the summary, and warns of dropped rows.
+  void record(input_log log);
+
+  // Throws if the user has asked to stop.
+  void check_stop() const;
+  // Shows progress and checks for a stop. Any thread may call it.
+  void progress(std::string_view task, double share_done) const;
+
+  // An unused name in a private folder that is removed with the context.
+  std::filesystem::path temporary_path();
+
+ private:
+  mutable std::mutex mutex_;
+  std::filesystem::path temporary_folder_;
+  std::size_t temporary_count_ = 0;
+};
+
+}  // namespace tripcast

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/run_context.h"
+#include "io/duckdb_api.h"
+
+namespace tripcast::io {
+
+// Owns one DuckDB object.
+template <void (*Destroy)(duckdb_handle*)>
+struct owned {
+  duckdb_handle handle = nullptr;
+
+  explicit owned(duckdb_handle taken = nullptr) : handle(taken) {}
+  owned(owned const&) = delete;
+  owned& operator=(owned const&) = delete;
+  ~owned() { Destroy(&handle); }
+};
+
+// An empty in-memory DuckDB that loads no extension, and so cannot reach the network.
+class database {
+ public:
+  explicit database(run_context const& context);
+  duckdb_handle handle() const { return database_.handle; }
+
+ private:
+  owned<duckdb_close> database_;
+};
+
+struct connection : owned<duckdb_disconnect> {
+  explicit connection(database const& engine);
+};
+
+// One column of a query's current batch.
+struct column_view {
+  void const* data = nullptr;
+  std::uint64_t const* validity = nullptr;
+
+  bool is_null(std::size_t row) const { return validity != nullptr && (validity[row / 64] >> row % 64 & 1) == 0; }
+  std::int64_t integer(std::size_t row) const { return static_cast<std::int64_t const*>(data)[row]; }
+  double real(std::size_t row) const { return static_cast<double const*>(data)[row]; }
+  // Empty if null.
+  std::string_view text(std::size_t row) const {
+    if (is_null(row)) return {};
+    auto const& value = static_cast<duckdb_string const*>(data)[row];
+    return {value.length <= 12 ? reinterpret_cast<char const*>(&value) + sizeof value.length : value.pointer,
+            value.length};
+  }
+};
+
+// A running statement whose rows come in batches. Users' text goes in `parameters`, never in `sql`.
+class query {
+ public:
+  // Errors name `file` and end with `remedy`.
+  query(database const& engine, std::string const& sql, std::vector<std::string> const& parameters, std::string file,
+        std::string remedy);
+
+  bool next();
+  std::size_t size() const { return duckdb_data_chunk_get_size(chunk_.handle); }
+  column_view column(std::size_t index) const;
+
+ private:
+  struct owned_result {
+    duckdb_result value{};
+    ~owned_result() { duckdb_destroy_result(&value); }
+  };
+  [[noreturn]] void fail(char const* message) const;
+
+  std::string file_, remedy_;
+  connection connection_;
+  owned<duckdb_destroy_prepare> statement_;
+  owned_result result_;
+  owned<duckdb_destroy_data_chunk> chunk_;
+};
+
+}  // namespace tripcast::io

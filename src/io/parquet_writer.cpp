@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <exception>
+#include <format>
+
+#include "core/error.h"
+#include "io/database.h"
+#include "io/table_writer.h"
+
+namespace tripcast::io {
+namespace {
+
+// DuckDB pulls the rows from a table function, which reads them off the stream.
+struct row_source {
+  table_stream& rows;
+  run_context const& context;
+  std::string task;
+  std::size_t next_row = 0;
+  std::exception_ptr failure;
+};
+
+duckdb_string as_duckdb_string(std::string const& text) {
+  duckdb_string value{.length = static_cast<std::uint32_t>(text.size())};
+  bool const is_inline = text.size() <= 12;
+  std::memcpy(reinterpret_cast<char*>(&value) + sizeof value.length, text.data(), is_inline ? text.size() : 4);
+  if (!is_inline) value.pointer = text.data();
+  return value;
+}
+
+void copy_cells(column const& values, std::size_t from, std::size_t count, duckdb_handle vector, std::size_t to) {
+  void* const data = duckdb_vector_get_data(vector);
+  for (std::size_t row = from; row < from + count; ++row, ++to) {
+    bool const is_number = values.type == column_type::number;
+    if (is_number ? std::isnan(values.numbers[row]) : values.integers[row] == no_integer) {
+      duckdb_vector_ensure_validity_writable(vector);
+      duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector), to);
+    } else if (is_number) {
+      static_cast<double*>(data)[to] = values.numbers[row];
+    } else if (values.type == column_type::text) {
+      static_cast<duckdb_string*>(data)[to] = as_duckdb_string((*values.labels)[values.integers[row]]);
+    } else if (values.type == column_type::date) {
+      static_cast<std::int32_t*>(data)[to] = static_cast<std::int32_t>(values.integers[row]);
+    } else {
+      static_cast<std::int64_t*>(data)[to] =
+          values.integers[row] * (values.type == column_type::integer ? 1 : 1'000'000);
+    }
+  }
+}
+
+void describe_columns(duckdb_handle info) {
+  constexpr std::array types{duckdb_type_varchar, duckdb_type_double,    duckdb_type_bigint,
+                             duckdb_type_date,    duckdb_type_timestamp, duckdb_type_timestamp_tz};
+  for (auto const& values : static_cast<row_source*>(duckdb_bind_get_extra_info(info))->rows.batch()) {
+    owned<duckdb_destroy_logical_type> const type(
+        duckdb_create_logical_type(types.at(static_cast<std::size_t>(values.type))));
+    duckdb_bind_add_result_column(info, values.name.c_str(), type.handle);
+  }
+}
+
+void fill_chunk(duckdb_handle info, duckdb_handle chunk) {
+  auto& source = *static_cast<row_source*>(duckdb_function_get_extra_info(info));
+  try {
+    std::size_t filled = 0;
+    while (filled < duckdb_vector_size()) {
+      auto const& batch = source.rows.batch();
+      if (source.next_row == batch[0].size()) {
+        source.next_row = 0;
+        if (!source.rows.next()) break;
+      }
+      auto const count = std::min<std::size_t>(duckdb_vector_size() - filled, batch[0].size() - source.next_row);
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        copy_cells(batch[i], source.next_row, count, duckdb_data_chunk_get_vector(chunk, i), filled);
+      }
+      source.next_row += count;
+      filled += count;
+    }
+    duckdb_data_chunk_set_size(chunk, filled);
+    source.context.progress(source.task, source.rows.share_done());
+  } catch (...) {
+    source.failure = std::current_exception();
+    duckdb_function_set_error(info, "stopped");
+  }
+}
+
+}  // namespace
+
+void write_parquet(table_stream& rows, std::filesystem::path const& path, session& writing) {
+  static std::atomic<int> functions_made = 0;
+  auto const function_name = std::format("result_rows_{}", functions_made++);
+  auto const name = path.filename().string();
+  row_source source{rows, writing.context, "Writing " + name, rows.batch()[0].size()};
+
+  owned<duckdb_destroy_table_function> const function(duckdb_create_table_function());
+  duckdb_table_function_set_name(function.handle, function_name.c_str());
+  duckdb_table_function_set_extra_info(function.handle, &source, nullptr);
+  duckdb_table_function_set_bind(function.handle, describe_columns);
+  duckdb_table_function_set_init(function.handle, [](duckdb_handle) {});
+  duckdb_table_function_set_function(function.handle, fill_chunk);
+  expect(duckdb_register_table_function(connection(writing.engine()).handle, function.handle) == duckdb_success,
+         "DuckDB to take a table function");
+  try {
+    query(writing.engine(), std::format("COPY (FROM {}()) TO ? (FORMAT parquet, USE_TMP_FILE false)", function_name),
+          {std::filesystem::absolute(path).string()}, name, "Check the path and the free disk space.")
+        .next();
+  } catch (error const&) {
+    if (source.failure) std::rethrow_exception(source.failure);
+    throw;
+  }
+}
+
+}  // namespace tripcast::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/ids.h"
+#include "io/raw_table.h"
+#include "io/session.h"
+
+namespace tripcast::io {
+
+enum class value_kind {
+  id,
+  file_name,  // an id that is the name of the row's file, and has no column
+  number,
+  hour,        // 0 to 24, as a number
+  local_time,  // instants are moved to the clock of --timezone
+  any_time,    // instants stay instants
+};
+
+// A column that a command wants, whatever the file calls it.
+struct role {
+  std::string name;
+  value_kind kind;
+  std::vector<std::string> other_names;  // in order of preference
+  id_pool* pool = nullptr;               // where ids go
+  bool is_optional = false;              // the column may be absent
+  bool may_be_blank = false;             // else a row without a value is dropped
+
+  role optional() const;
+  role or_blank() const;
+};
+
+// Roles that several tools read.
+role latitude_role();
+role longitude_role();
+role time_role(value_kind kind);
+
+// Where a table's header is, and which column plays each role.
+struct column_layout {
+  text_row header;            // empty if there is none
+  std::size_t first_row = 0;  // of the data
+  std::vector<std::optional<std::size_t>> columns;
+};
+
+// The column of `header` that plays a role: the one that the user named, or else one with a usual name.
+std::optional<std::size_t> find_column(text_row const& header, role const& wanted, std::string const& file,
+                                       session& reading);
+
+// Finds the header below any titles. Roles that have no column are left empty.
+column_layout find_layout(raw_table const& table, std::span<role const> roles, session& reading);
+
+// Says that a column is missing, what the file has instead, and how to name the right one.
+[[noreturn]] void refuse_missing(role const& wanted, text_row const& header, std::string const& file);
+
+}  // namespace tripcast::io

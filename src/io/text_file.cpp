@@ -1,0 +1,131 @@
+#include "io/text_file.h"
+
+#include <archive.h>
+#include <iconv.h>
+#include <uchardet/uchardet.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/error.h"
+#include "core/files.h"
+
+namespace tripcast::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t block_bytes = 1 << 18;
+// Real tables shrink about tenfold. Only a file made to fill the disk passes both of these.
+constexpr std::size_t most_unpacked_ratio = 500, any_ratio_below_bytes = std::size_t{1} << 28;
+
+// Returns false if the file is not compressed.
+bool unpack(fs::path const& path, std::function<fs::path()> const& target, run_context const& context) {
+  std::unique_ptr<archive, int (*)(archive*)> const packed(archive_read_new(), archive_read_free);
+  archive_read_support_filter_gzip(packed.get());
+  archive_read_support_format_raw(packed.get());
+  archive_read_support_format_empty(packed.get());
+  auto const damaged = [&] { return input_error(path.string(), "the compressed file is damaged", "Copy it again."); };
+  if (archive_read_open_filename(packed.get(), path.c_str(), block_bytes) != ARCHIVE_OK) throw damaged();
+  if (archive_filter_code(packed.get(), 0) == ARCHIVE_FILTER_NONE) return false;
+  archive_entry* entry = nullptr;
+  if (archive_read_next_header(packed.get(), &entry) != ARCHIVE_OK) throw damaged();
+
+  std::size_t room = std::max<std::size_t>(any_ratio_below_bytes, most_unpacked_ratio * fs::file_size(path));
+  binary_file copy(target(), "wb");
+  std::vector<char> block(block_bytes);
+  while (auto const found = archive_read_data(packed.get(), block.data(), block.size())) {
+    if (found < 0) throw damaged();
+    if (static_cast<std::size_t>(found) > room) {
+      throw input_error(path.string(), "it unpacks to over 500 times its size", "If that is right, unpack it first.");
+    }
+    room -= found;
+    copy.write(block.data(), found);
+    context.check_stop();
+  }
+  copy.close();
+  return true;
+}
+
+// The encoding of a file, or nothing if it can be read as it is. Only lines with other than ASCII are evidence.
+std::optional<std::string> foreign_encoding(fs::path const& path, run_context const& context) {
+  auto const is_foreign = [](char byte) { return static_cast<signed char>(byte) <= 0; };
+  binary_file file(path, "rb");
+  std::string block(block_bytes, '\0'), evidence;
+  while (evidence.size() < block_bytes) {
+    std::string_view const bytes(block.data(), file.read(block.data(), block.size()));
+    if (bytes.empty()) break;
+    context.check_stop();
+    signed char least = 1;
+    for (char const byte : bytes) least = std::min(least, static_cast<signed char>(byte));
+    for (std::size_t begin = 0; least <= 0 && begin < bytes.size();) {
+      auto const line = bytes.substr(begin, std::min(bytes.find('\n', begin), bytes.size()) + 1 - begin);
+      if (std::ranges::any_of(line, is_foreign)) evidence += line;
+      begin += line.size();
+    }
+  }
+  if (evidence.empty()) return std::nullopt;
+  // The detector wants several accented letters before it trusts UTF-8, and a table may have only one.
+  while (evidence.size() < 4096) evidence += evidence;
+  std::unique_ptr<uchardet, void (*)(uchardet_t)> const detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), evidence.data(), evidence.size());
+  uchardet_data_end(detector.get());
+  std::string const name = uchardet_get_charset(detector.get());
+  return name == "UTF-8" ? std::nullopt : std::optional(name);
+}
+
+// Returns false if the bytes are not text in that encoding.
+bool convert(fs::path const& source, std::string const& encoding, fs::path const& target) {
+  auto* const opened = iconv_open("UTF-8", encoding.c_str());
+  if (encoding.empty() || reinterpret_cast<std::intptr_t>(opened) == -1) return false;
+  std::unique_ptr<void, int (*)(iconv_t)> const converter(opened, iconv_close);
+  binary_file from(source, "rb"), to(target, "wb");
+  std::vector<char> in(block_bytes), out(4 * block_bytes);
+  std::size_t waiting = 0;
+  while (auto const found = from.read(in.data() + waiting, in.size() - waiting)) {
+    waiting += found;
+    char *next = in.data(), *end = out.data();
+    std::size_t room = out.size();
+    if (iconv(opened, &next, &waiting, &end, &room) == static_cast<std::size_t>(-1) && errno != EINVAL) return false;
+    if (std::find(out.data(), end, '\0') != end) return false;
+    to.write(out.data(), end - out.data());
+    std::memmove(in.data(), next, waiting);  // a character that the block cut in two
+  }
+  to.close();
+  return waiting == 0;
+}
+
+}  // namespace
+
+text_file::text_file(fs::path const& path, run_context& context) : path_(fs::absolute(path)) {
+  fs::path copy;
+  if (unpack(path, [&] { return copy = context.temporary_path(); }, context)) replace_with(copy);
+  if (auto const foreign = foreign_encoding(path_, context)) {
+    copy = context.temporary_path();
+    if (!convert(path_, *foreign, copy)) {
+      throw input_error(path.string(), "this is not text in any encoding that can be recognised",
+                        "Save it as UTF-8 CSV, as .xlsx or as .parquet.");
+    }
+    encoding_ = *foreign;
+    replace_with(copy);
+  }
+}
+
+text_file::text_file(run_context& context, std::string_view text) : path_(context.temporary_path()), is_copy_(true) {
+  write_text(path_, text);
+}
+
+text_file::~text_file() { replace_with({}); }
+
+void text_file::replace_with(fs::path copy) {
+  std::error_code ignored;
+  if (is_copy_) fs::remove(path_, ignored);
+  path_ = std::move(copy);
+  is_copy_ = true;
+}
+
+}  // namespace tripcast::io

@@ -1,0 +1,54 @@
+#include "report/maps.h"
+
+#include <cmath>
+
+namespace tripcast::report {
+namespace {
+
+json position(geo::point place) { return {std::round(place.lon * 1e5) / 1e5, std::round(place.lat * 1e5) / 1e5}; }
+
+// Corners too close together to tell apart on a screen are left out.
+json outline(geo::ring const& corners, double least_metres) {
+  json kept = json::array({position(corners[0])});
+  auto last = corners[0];
+  for (auto const corner : corners) {
+    if (geo::metres_between(last, corner) >= least_metres) kept.push_back(position(last = corner));
+  }
+  return kept;
+}
+
+json base_map(geo::zones const& city, char const* kind, std::string const& unit) {
+  json zones = json::array();
+  for (id_index zone = 0; zone < city.size(); ++zone) {
+    json polygons = json::array();
+    double const least_metres = std::sqrt(geo::square_metres(city.shapes[zone])) / (city.size() > 1000 ? 8 : 40);
+    for (auto const& rings : city.shapes[zone]) {
+      json polygon = json::array();
+      for (auto const& corners : rings) polygon.push_back(outline(corners, least_metres));
+      polygons.push_back(std::move(polygon));
+    }
+    zones.push_back(
+        {{"id", city.ids[zone]}, {"centre", position(city.centres[zone])}, {"polygons", std::move(polygons)}});
+  }
+  return {{"kind", kind}, {"unit", unit}, {"zones", std::move(zones)}};
+}
+
+}  // namespace
+
+json zone_map(geo::zones const& city, std::string const& unit, std::vector<series> const& layers,
+              std::vector<bool> const& outlined) {
+  auto block = base_map(city, "zoneMap", unit);
+  block["outlined"] = outlined;
+  for (auto const& layer : layers) block["layers"].push_back({{"name", layer.name}, {"values", rounded(layer.values)}});
+  return block;
+}
+
+json flow_map(geo::zones const& city, std::string const& unit, std::span<trip_matrix::cell const> flows) {
+  auto block = base_map(city, "flowMap", unit);
+  block["flows"] = json::array();
+  for (auto const& flow : flows)
+    block["flows"].push_back({flow.origin, flow.destination, rounded({&flow.trips, 1})[0]});
+  return block;
+}
+
+}  // namespace tripcast::report
