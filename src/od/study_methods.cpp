@@ -147,6 +147,7 @@ class network_model : public estimator {
         data.x.columns, hidden, Convolves ? learn::convolution_layers(2, width, 32) : std::vector<learn::layer>{});
     learn::training_plan const plan{.steps = std::clamp<std::size_t>(data.size() / 110, 250, 8000),
                                     .restarts = task.restarts};
+    training_rows_ = plan.steps * plan.batch * plan.restarts;
     auto const folds = task.restarts > 1 ? validation_folds(data, task.context) : std::vector(data.size(), 1);
     net_ = learn::fit_network(layers, outside_fold(data, folds, 0), in_fold(data, folds, 0), plan, task.context);
   }
@@ -168,6 +169,7 @@ class network_model : public estimator {
   void save(model_file& file) const override {
     file.header["output_scale"] = scale_;
     save_standardiser(standard_, file);
+    file.header["training_rows"] = training_rows_;
     net_.save(file, "network");
   }
 
@@ -182,6 +184,7 @@ class network_model : public estimator {
   float scale_ = 1;
   learn::standardiser standard_;
   learn::network net_;
+  std::size_t training_rows_ = 0;  // over all steps and restarts
 };
 
 }  // namespace

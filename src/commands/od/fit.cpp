@@ -39,6 +39,7 @@ result run(call const& job) {
                {"probes", file.header["inputs"]["probe"]},
                {"sensors", file.header["inputs"]["sensors"]},
                {"next", "`tripcast od predict` writes the matrix; `tripcast od evaluate` shows how far to trust it."}};
+  if (file.header.contains("training_rows")) summary["training_rows"] = file.header["training_rows"];
   auto const page = [data, fitted, job](report::page& report) {
     auto const estimate = od::estimate_trips(*fitted, data->city, job.context);
     std::vector<std::uint8_t> const every_cell;

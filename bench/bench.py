@@ -1,0 +1,125 @@
+"""Times tripcast on large simulated inputs, and beside its peers. Keep the machine otherwise idle."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
+MAXIMUM_MB = {"auto": 3000, "lightgbm": 3000, "mlp": 3000, "cnn": 3000, "gps": 4000}
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mb: float
+    summary: dict[str, Any]
+
+
+def tripcast(*words: object) -> Run:
+    with tempfile.NamedTemporaryFile("r") as peak:
+        timer = [str(Path(sys.executable).with_name("time")), "-f", "%M", "-o", peak.name]
+        began = time.perf_counter()
+        done = subprocess.run([*timer, str(PROGRAMS / "tripcast"), *map(str, words), "--json"], capture_output=True)
+        seconds = time.perf_counter() - began
+        if done.returncode != 0:
+            sys.exit(done.stderr.decode())
+        return Run(seconds, int(peak.read()) / 1024, json.loads(done.stdout))
+
+
+def simulate(kind: str, folder: Path, size: int) -> list[object]:
+    folder.mkdir()
+    subprocess.run([PROGRAMS / "tripcast_simulate", kind, folder, str(size)], check=True)
+    words: list[object] = ["--zones", folder / "zones.geojson"]
+    if kind == "od":
+        words += ["--probe", folder / "probe.parquet"]
+        for name in ("cameras", "loops", "metro_entries", "metro_exits"):
+            words += ["--sensors", folder / f"{name}.parquet"]
+    return words
+
+
+def show(name: str, *runs: Run) -> bool:
+    """Prints a line, and returns whether the runs kept within their memory."""
+    peak = max(run.peak_mb for run in runs)
+    print(f"  {name:9}{' + '.join(f'{run.seconds:.1f} s' for run in runs)}, peak {peak:.0f} MB", flush=True)
+    return peak <= MAXIMUM_MB.get(name, peak)
+
+
+def tehran(folder: Path, options: argparse.Namespace) -> bool:
+    print("Simulated city of 699 zones x 24 hours, 21 inputs: fit + predict")
+    sources, holds = simulate("od", folder, 699), True
+    for method in options.method or ("auto", "lightgbm", "mlp", "cnn", "forest", "knn"):
+        fit = tripcast("od", "fit", folder / "survey.parquet", *sources, "--method", method, "--out", folder / "model")
+        holds &= show(
+            method, fit, tripcast("od", "predict", folder / "model", *sources, "--out", folder / "od.parquet")
+        )
+    return holds
+
+
+def mlp(folder: Path, options: argparse.Namespace) -> bool:
+    import peers
+
+    sources = simulate("od", folder, 150)
+    fit = tripcast("od", "fit", folder / "survey.parquet", *sources, "--method", "mlp", "--out", folder / "model")
+    predict = tripcast("od", "predict", folder / "model", *sources, "--out", folder / "od.parquet")
+    ours = (fit.summary["training_rows"] / fit.seconds, predict.summary["cells"] / predict.seconds)
+    print("MLP rows a second: tripcast's whole process, against PyTorch's inner loop at its best batch size")
+    for task, own, peer in zip(("train", "predict"), ours, peers.torch_rows_per_second(), strict=True):
+        print(f"  {task:9}{own:,.0f} against {peer:,.0f}: {own / peer:.2f}x")
+    return True
+
+
+def gps(folder: Path, options: argparse.Namespace) -> bool:
+    print("Simulated phones, shuffled across 64 Parquet files: od trips + od matrix")
+    folder.mkdir()
+    holds, costs = True, []
+    for phones in (options.phones // 100, options.phones):
+        inputs = folder / str(phones)
+        zones = simulate("gps", inputs, phones)
+        trips = tripcast("od", "trips", inputs / "gps_*.parquet", *zones, "--out", inputs / "trips.parquet")
+        matrix = tripcast("od", "matrix", inputs / "trips.parquet", "--out", inputs / "od.parquet")
+        fixes = trips.summary["inputs"][-1]["rows"]
+        costs.append(1e9 * (trips.seconds + matrix.seconds) / fixes)
+        print(f"  {fixes:,} fixes, {costs[-1]:.0f} ns each, {trips.summary['spilled_mb']} MB spilled")
+        holds &= show("gps", trips, matrix)
+    return holds and costs[1] <= 1.5 * costs[0]
+
+
+def stays(folder: Path, options: argparse.Namespace) -> bool:
+    import peers
+
+    zones = simulate("gps", folder, 300)
+    files = [options.traces[0]] if options.traces else sorted(folder.glob("gps_*.parquet"))
+    zones = ["--zones", options.traces[1]] if options.traces else zones
+    own = tripcast("od", "trips", *files, *zones, "--cut", "stays", "--out", folder / "trips.parquet").seconds
+    peer = peers.movingpandas_seconds(files)
+    print(f"Stay detection: {own:.2f} s against MovingPandas' {peer:.1f} s: {peer / own:.0f}x")
+    return peer >= 20 * own
+
+
+def main() -> None:
+    cases = {case.__name__: case for case in (tehran, mlp, gps, stays)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
+    parser.add_argument("--method", action="append", help="for tehran: only this method")
+    parser.add_argument("--phones", type=int, default=400_000, help="for gps: how many phones the large run has")
+    parser.add_argument("--traces", nargs=2, type=Path, metavar=("PARQUET", "ZONES"), help="for stays: real traces")
+    options = parser.parse_args()
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would hold the peers back
+        os.environ.pop(name, None)
+    short = []
+    for name in options.cases or cases:
+        with tempfile.TemporaryDirectory() as scratch:
+            if not cases[name](Path(scratch) / name, options):
+                short.append(name)
+    sys.exit(f"short of target: {', '.join(short)}" if short else 0)
+
+
+if __name__ == "__main__":
+    main()
