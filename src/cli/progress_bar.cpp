@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <ostream>
+#include <utility>
 
 #include "cli/summary.h"
 

@@ -1,6 +1,7 @@
 #include "commands/demo.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "city/phones.h"
 #include "commands/options.h"
@@ -129,9 +130,9 @@ result run(call const& job) {
   index.add("Reports", "The input files are in this folder too. Run any command there to repeat its step.",
             report::links(steps.links));
   write_whole(folder / "index.html", report::to_html(index));
-  json const summary{{"finding", "Ran these commands on a simulated city, in " + folder.string() + "."},
-                     {"commands", steps.lines},
-                     {"next", "Open " + fs::absolute(folder / "index.html").string()}};
+  json summary{{"finding", "Ran these commands on a simulated city, in " + folder.string() + "."},
+               {"commands", steps.lines},
+               {"next", "Open " + fs::absolute(folder / "index.html").string()}};
   return {{}, [summary] { return summary; }};
 }
 

@@ -106,7 +106,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string readable(double value) {
-  if (!(std::abs(value) >= 1000 && std::abs(value) < 1e15)) return std::format("{:.4g}", value);
+  if (std::isnan(value) || std::abs(value) < 1000 || std::abs(value) >= 1e15) return std::format("{:.4g}", value);
   auto text = std::format("{:.0f}", value);
   for (auto end = std::ssize(text) - 3; end > (value < 0 ? 1 : 0); end -= 3) text.insert(end, ",");
   return text;
@@ -116,7 +116,9 @@ std::string suggestion(std::string_view word, std::span<std::string const> known
   std::string const* best = nullptr;
   std::size_t least = std::min<std::size_t>(3, word.size() / 2 + 1);
   for (auto const& candidate : known) {
-    auto const distance = edit_distance(lower_case(word), lower_case(candidate));
+    auto const typed = lower_case(word), meant = lower_case(candidate);
+    auto distance = edit_distance(typed, meant);
+    if (distance == 2 && std::ranges::is_permutation(typed, meant)) distance = 1;  // two letters swapped
     if (distance < least) {
       least = distance;
       best = &candidate;

@@ -5,6 +5,7 @@
 #include <format>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "core/error.h"
 #include "core/files.h"

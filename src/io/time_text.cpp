@@ -48,9 +48,11 @@ std::optional<int> scan_clock(scanner& text) {
   auto [hour, hour_length] = text.number(2);
   scanner::digits minute, second;
   bool const has_minutes = text.take(":");
-  if (has_minutes && (minute = text.number(2)).length != 2) return std::nullopt;
+  if (has_minutes) minute = text.number(2);
+  if (has_minutes && minute.length != 2) return std::nullopt;
   if (has_minutes && text.take(":")) {
-    if ((second = text.number(2)).length != 2) return std::nullopt;
+    second = text.number(2);
+    if (second.length != 2) return std::nullopt;
     if (text.take(".") || text.take(",")) text.number();
   }
   text.skip_spaces();

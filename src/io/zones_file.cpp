@@ -38,7 +38,14 @@ std::vector<text_row> all_cells(raw_table const& table, column_layout const& lay
 zone_list read_zone_table(std::filesystem::path const& path, session& reading, input_log& log) {
   raw_table const table(path, reading.options.sheet, reading.engine(), reading.context);
   std::vector const roles{zone_role(), latitude_role(), longitude_role()};
-  auto const layout = find_layout(table, roles, reading);
+  // --column lat= and lon= describe a command's points, unless the zones cannot do without them.
+  session unaided({}, reading.context);
+  auto layout = find_layout(table, roles, unaided);
+  if (std::ranges::all_of(layout.columns, [](auto column) { return column.has_value(); })) {
+    layout.columns[0] = find_column(layout.header, roles[0], table.name(), reading);
+  } else {
+    layout = find_layout(table, roles, reading);
+  }
   for (std::size_t i = 0; i < roles.size(); ++i) {
     if (!layout.columns[i] || layout.header.empty()) refuse_missing(roles[i], layout.header, table.name());
   }

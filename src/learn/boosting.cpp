@@ -66,7 +66,7 @@ std::vector<grown_tree> grown_trees(void* booster, int rounds) {
           {"leaf_value=", &grown_tree::leaf_value}}) {
       if (!line.starts_with(key) || line.size() == key.size()) continue;
       for (auto const& word : split(line.substr(key.size()), ' '))
-        (trees.back().*field).push_back(std::atof(word.c_str()));
+        (trees.back().*field).push_back(std::strtod(word.c_str(), nullptr));
     }
   }
   return trees;

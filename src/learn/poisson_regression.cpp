@@ -68,6 +68,7 @@ objective evaluate(examples const& data, Eigen::VectorXd const& weights, double 
 
 std::vector<linear_model::term> ranges_of(input_matrix const& x) {
   std::vector<linear_model::term> terms;
+  terms.reserve(x.columns);
   for (std::size_t j = 0; j < x.columns; ++j) terms.push_back({0, x.row(0)[j], x.row(0)[j]});
   for (std::size_t i = 0; i < x.rows; ++i) {
     for (std::size_t j = 0; j < x.columns; ++j) {

@@ -1,7 +1,5 @@
 #include "learn/product.h"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -9,6 +7,10 @@
 #include <oneapi/dnnl/dnnl.hpp>
 #include <tuple>
 #include <vector>
+
+// From <omp.h>, which clang-tidy cannot find among GCC's own headers.
+extern "C" int omp_get_max_threads() noexcept;
+extern "C" void omp_set_num_threads(int) noexcept;
 
 namespace tripcast::learn {
 namespace {

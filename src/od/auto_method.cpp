@@ -18,6 +18,8 @@ namespace {
 
 constexpr std::array stages{competition, probe_margins, probe_pairs};
 constexpr int tree_folds = 3;
+// With fewer zones, the gravity model has terms enough to learn each origin's quirks by heart.
+constexpr std::size_t few_zones = 150;
 
 // The estimate before the trees, and all that was computed on the way, which the trees get as inputs.
 struct structure {
@@ -26,9 +28,8 @@ struct structure {
 };
 
 // `apply(stage, inputs, log_trips)` adds that stage's correction.
-structure build_structure(gravity_model const& gravity, city_data const& city, auto const& apply,
-                          run_context const& context) {
-  structure built{gravity.log_trips(city, context), study_features(city)};
+structure build_structure(values log_gravity, city_data const& city, auto const& apply, run_context const& context) {
+  structure built{std::move(log_gravity), study_features(city)};
   for (std::size_t stage = 0; stage < stages.size(); ++stage) {
     context.progress("Pooling the sources", static_cast<double>(stage + 1) / (stages.size() + 1));
     auto const inputs = stages.at(stage)(exp_of(built.log_trips, context), city, context);
@@ -48,6 +49,27 @@ structure build_structure(gravity_model const& gravity, city_data const& city, a
   return built;
 }
 
+// Each origin's estimate by a gravity model that was fitted without it. Later stages then see the errors that they
+// will meet at an origin that was not surveyed, and learn to trust the probes there.
+values cross_fitted(values log_trips, fit_task const& task) {
+  constexpr int folds = 5;
+  auto const& cells = *task.city.cells;
+  auto const fold_of = random_folds(cells.zones(), folds, random_stream(task.context.seed).branch(1));
+  for (int fold = 0; fold < folds; ++fold) {
+    auto const is_hidden = [&](std::size_t cell) { return fold_of[cells.origin(cell / cells.hours())] == fold; };
+    auto rest = task.truth;
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      if (is_hidden(cell)) rest.hide(cell);
+    }
+    if (std::ranges::max(rest.trips) == 0) continue;
+    auto const unseen = gravity_model({task.city, rest, 1, task.context}).log_trips(task.city, task.context);
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      if (is_hidden(cell) && task.truth.is_known[cell] != 0) log_trips[cell] = unseen[cell];
+    }
+  }
+  return log_trips;
+}
+
 class auto_model : public estimator {
  public:
   explicit auto_model(fit_task const& task) : gravity_(task) {
@@ -55,7 +77,10 @@ class auto_model : public estimator {
     auto const fit_stage = [&](std::size_t stage, features const& inputs, values& log_trips) {
       if (!inputs.empty()) stages_.at(stage) = improve(log_trips, inputs, truth, *city.cells, context);
     };
-    auto built = build_structure(gravity_, city, fit_stage, context);
+    bool const is_small = city.cells->zones() < few_zones;
+    auto start = gravity_.log_trips(city, context);
+    auto built =
+        build_structure(is_small ? cross_fitted(std::move(start), task) : std::move(start), city, fit_stage, context);
     auto const folds = random_folds(city.cells->zones(), tree_folds, random_stream(context.seed));
     for (int fold = 0; fold < tree_folds; ++fold) trees_.push_back(grow_trees(built, folds, fold, task));
 
@@ -64,6 +89,7 @@ class auto_model : public estimator {
     auto const& cells = *city.cells;
     auto unseen = built.log_trips;
     add_mean(corrections, built.log_trips);
+    if (is_small) built.log_trips = from_sources(city, context);
     for (id_index origin = 0; origin < cells.zones(); ++origin) {
       auto const first = cells.first_pair(origin) * cells.hours(),
                  count = cells.destinations(origin).size() * cells.hours();
@@ -82,13 +108,9 @@ class auto_model : public estimator {
   }
 
   values estimate(city_data const& city, run_context const& context) const override {
-    auto const apply_stage = [&](std::size_t stage, features const& inputs, values& log_trips) {
-      add_linear(stages_.at(stage), inputs, *city.cells, log_trips, context);
-    };
-    auto built = build_structure(gravity_, city, apply_stage, context);
-    add_mean(tree_corrections(built, city, context), built.log_trips);
-    memory_.add_to(built.log_trips, city);
-    return exp_of(std::move(built.log_trips), context);
+    auto log_trips = from_sources(city, context);
+    memory_.add_to(log_trips, city);
+    return exp_of(std::move(log_trips), context);
   }
 
   void save(model_file& file) const override {
@@ -99,6 +121,16 @@ class auto_model : public estimator {
   }
 
  private:
+  // The log estimate before the survey's own evidence.
+  values from_sources(city_data const& city, run_context const& context) const {
+    auto const apply_stage = [&](std::size_t stage, features const& inputs, values& log_trips) {
+      add_linear(stages_.at(stage), inputs, *city.cells, log_trips, context);
+    };
+    auto built = build_structure(gravity_.log_trips(city, context), city, apply_stage, context);
+    add_mean(tree_corrections(built, city, context), built.log_trips);
+    return std::move(built.log_trips);
+  }
+
   // Trees stop on origins that they have not seen, so they learn only what carries over to other zones.
   static learn::tree_ensemble grow_trees(structure const& built, std::vector<int> const& origin_folds, int fold,
                                          fit_task const& task) {

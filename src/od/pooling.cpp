@@ -1,5 +1,6 @@
 #include "od/pooling.h"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <format>
 #include <numeric>
+#include <utility>
 
 #include "core/error.h"
 #include "core/text.h"

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <utility>
 
 #include "learn/boosting.h"
 #include "learn/forest.h"
@@ -77,14 +78,17 @@ TEST(learners, gradients_agree_with_finite_differences) {
     return by_output[0] * outputs[0] + by_output[1] * outputs[1] + by_output[2] * outputs[2];
   };
   std::vector<float> gradient(net.weights.size());
-  loss();
+  float const here = loss();
   pass.backward(by_output, gradient);
   EXPECT_GT(std::ranges::max(std::span(gradient).first(21)), 2e-3);  // it reaches the first layer
   for (std::size_t i = 0; i < gradient.size(); ++i) {
     constexpr float step = 1e-3F;
     float const weight = std::exchange(net.weights[i], net.weights[i] + step), above = loss();
     net.weights[i] = weight - step;
-    EXPECT_NEAR(gradient[i], (above - loss()) / (2 * step), 3e-4) << i;
+    // The loss is piecewise linear, so a kink may spoil one side but the other is exact.
+    EXPECT_LT(std::min(std::abs(gradient[i] - (above - here) / step), std::abs(gradient[i] - (here - loss()) / step)),
+              3e-4)
+        << i;
     net.weights[i] = weight;
   }
 }

@@ -8,10 +8,12 @@ namespace {
 
 class estimation : public workspace {
  protected:
-  estimation() {
+  estimation() { write_inputs(town); }
+
+  void write_inputs(city::simulated_city const& place) {
     io::session files({}, context);
-    commands::write_od_inputs(town, ".", ".csv", files);
-    io::write_matrix({city::probe(town, 0.05)}, "probe.csv", files);
+    commands::write_od_inputs(place, ".", ".csv", files);
+    io::write_matrix({city::probe(place, 0.05)}, "probe.csv", files);
   }
 
   // The mean count at 08:00 in the first two zones, from one sensor's counts at that hour on successive working days.
@@ -47,10 +49,12 @@ TEST_F(estimation, every_method_learns_and_repeats_its_bytes) {
 }
 
 TEST_F(estimation, auto_beats_gravity_and_the_baselines_on_unseen_origins) {
+  write_inputs({36, 1});  // so that more than four origins are held out
+
   auto const table =
       run("od evaluate survey.csv" + sources + " --method gravity --method auto --report r.html")["held_out_origins"];
-  EXPECT_EQ(table[0]["method"], "auto") << table;
-  EXPECT_EQ(table.back()["method"], "all zeros");
+  EXPECT_EQ(table[0]["method"], "auto") << table.dump();
+  EXPECT_EQ(table.size(), 4);  // with the scaled probe and all zeros
 }
 
 TEST_F(estimation, neither_unknown_cells_nor_the_order_of_rows_changes_the_model) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bitset>
 #include <format>
+#include <utility>
 
 #include "commands/od/commands.h"
 #include "commands/od/inputs.h"
@@ -86,7 +87,7 @@ result run(call const& job) {
   if (job.args.has("aggregate")) aggregate(*matrix, std::exchange(zones, nullptr).get(), job);
   if (job.args.has("report") && !zones)
     throw call_error("a report needs the places of the matrix's zones", "Add --zones, and leave out --aggregate.");
-  json const summary{
+  json summary{
       {"finding", std::format("The matrix has {} trips between {}{}.", readable(matrix->total()),
                               counted(matrix->zones.size(), "zone"), matrix->is_hourly ? ", hour by hour" : "")},
       {"zones", matrix->zones.size()},

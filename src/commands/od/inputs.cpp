@@ -8,7 +8,6 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "io/holidays.h"
-#include "io/table_reader.h"
 #include "io/zones_file.h"
 #include "od/source_record.h"
 
@@ -63,78 +62,6 @@ od::values read_sensor_source(std::size_t index, od::city_data const& city, geo:
   od::values daily(city.zones->size());
   for (std::size_t i = 0; i < hourly.size(); ++i) daily[i / hours_per_day] += hourly[i];
   return daily;
-}
-
-void hide_unknown(std::string const& path, surveyed_city& data, call const& job) {
-  auto const& cells = *data.city.cells;
-  id_pool named;
-  io::table_reader rows({path},
-                        {io::origin_role(named).optional().or_blank(),
-                         io::destination_role(named).optional().or_blank(), io::hour_role().optional().or_blank()},
-                        job.files);
-  std::vector<trip_matrix::cell> parts;  // a blank stands for every zone or hour
-  while (rows.next()) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      double const hour = rows.has(2) ? rows.numbers(2)[i] : no_number;
-      if (hour == 24 || (hour >= 0 && cells.hours() == 1)) {
-        throw input_error(rows.place_of(i), std::format("the survey has no hour {}", hour),
-                          "Number hours 0 to 23, and leave them out for a static survey.");
-      }
-      parts.push_back({rows.has(0) ? rows.ids(0)[i] : no_id, rows.has(1) ? rows.ids(1)[i] : no_id,
-                       hour >= 0 ? static_cast<int>(hour) : -1});
-    }
-  }
-  auto const zone = io::zone_positions(named, data.city.zones->ids, path);
-  for (auto const [origin, destination, hour, trips] : parts) {
-    if ((origin != no_id && zone[origin] == no_id) || (destination != no_id && zone[destination] == no_id)) {
-      rows.log().drop("zone not in the zones file", 1,
-                      in_quotes(named[origin != no_id && zone[origin] == no_id ? origin : destination]));
-      continue;
-    }
-    if (origin == no_id && destination == no_id && hour < 0) continue;
-    auto const ends = [&](id_index given) {
-      return given == no_id ? std::span(data.city.zones->file_order) : std::span(&zone[given], 1);
-    };
-    for (auto const from : ends(origin)) {
-      for (auto const to : destination == no_id ? cells.destinations(from) : ends(destination)) {
-        for (int h = std::max(hour, 0); cells.has_pair(from, to) && h < (hour < 0 ? data.settings.hours : hour + 1);
-             ++h) {
-          data.truth.hide(cells.pair(from, to) * cells.hours() + h);
-        }
-      }
-    }
-  }
-  rows.finish(true);
-}
-
-std::vector<double> read_total_table(std::string const& path, geo::zones const& city, call const& job) {
-  id_pool named;
-  io::table_reader rows(
-      {path},
-      {{"zone", io::value_kind::id, {"zone_id", "taz", "origin", "destination", "id"}, &named}, io::trips_role()},
-      job.files);
-  std::vector<double> given;
-  while (rows.next()) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      io::require_valid_trips(rows.numbers(1)[i], [&] { return rows.place_of(i); });
-      if (rows.ids(0)[i] < given.size()) {
-        throw input_error(rows.place_of(i), "the zone " + in_quotes(named[rows.ids(0)[i]]) + " has a second total",
-                          "Give one total for the whole period.");
-      }
-      given.push_back(rows.numbers(1)[i]);
-    }
-  }
-  std::vector totals(city.size(), no_number);
-  auto const zone = io::zone_positions(named, city.ids, path);
-  for (id_index i = 0; i < given.size(); ++i) {
-    if (zone[i] == no_id) rows.log().drop("zone not in the zones file", 1, in_quotes(named[i]));
-    if (zone[i] != no_id) totals[zone[i]] = given[i];
-  }
-  rows.finish();
-  if (auto const free = std::ranges::count_if(totals, [](double total) { return std::isnan(total); }); free > 0) {
-    job.context.warn(std::format("{} has no total for {}, whose trips the model decides", path, counted(free, "zone")));
-  }
-  return totals;
 }
 
 }  // namespace
@@ -202,6 +129,7 @@ void save(source_settings const& settings, model_file& file) {
                             {"absent", absent},
                             {"weekend", settings.sensors.days.weekend.to_ulong()}};
   std::vector<epoch_day> holidays;
+  holidays.reserve(settings.sensors.days.holidays.size());
   for (auto const& [day, name] : settings.sensors.days.holidays) holidays.push_back(day);
   file.put("holidays", holidays);
 }
@@ -252,14 +180,6 @@ surveyed_city read_surveyed_city(call const& job) {
                 std::vector<std::uint8_t>(data.city.cells->size(), 1)};
   if (job.args.has("unknown")) hide_unknown(job.args.text("unknown"), data, job);
   return data;
-}
-
-od::zone_totals read_totals(geo::zones const& city, call const& job) {
-  od::zone_totals totals;
-  if (job.args.has("origin-totals")) totals.origins = read_total_table(job.args.text("origin-totals"), city, job);
-  if (job.args.has("destination-totals"))
-    totals.destinations = read_total_table(job.args.text("destination-totals"), city, job);
-  return totals;
 }
 
 }  // namespace tripcast::commands

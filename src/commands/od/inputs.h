@@ -43,6 +43,9 @@ struct surveyed_city {
 };
 surveyed_city read_surveyed_city(call const& job);
 
+// Takes the cells that a table lists out of the survey.
+void hide_unknown(std::string const& path, surveyed_city& data, call const& job);
+
 od::zone_totals read_totals(geo::zones const& city, call const& job);
 
 // Counts, with the sensors' positions from the same table or from --sensor-positions.

@@ -1,4 +1,5 @@
 #include <format>
+#include <utility>
 
 #include "commands/od/commands.h"
 #include "commands/od/inputs.h"
@@ -27,7 +28,7 @@ result run(call const& job) {
   double trips = 0;
   for (std::size_t cell = 0; cell < city->cells->size(); ++cell) trips += estimate->at(*city->cells, cell);
 
-  json const summary{
+  json summary{
       {"finding", std::format("Estimated {} trips between {}{}.", readable(trips), counted(city->zones->size(), "zone"),
                               settings.hours > 1 ? ", hour by hour" : "")},
       {"method", method.name},
