@@ -51,6 +51,16 @@ bool unpack(fs::path const& path, std::function<fs::path()> const& target, run_c
   return true;
 }
 
+// The sample may end inside a character.
+bool is_utf8(std::string sample) {
+  std::unique_ptr<void, int (*)(iconv_t)> const converter(iconv_open("UTF-8", "UTF-8"), iconv_close);
+  std::string copy(sample.size(), '\0');
+  char *in = sample.data(), *out = copy.data();
+  std::size_t left = sample.size(), room = copy.size();
+  return sample.find('\0') == std::string::npos &&
+         (iconv(converter.get(), &in, &left, &out, &room) == 0 || errno == EINVAL);
+}
+
 // The encoding of a file, or nothing if it can be read as it is. Only lines with other than ASCII are evidence.
 std::optional<std::string> foreign_encoding(fs::path const& path, run_context const& context) {
   auto const is_foreign = [](char byte) { return static_cast<signed char>(byte) <= 0; };
@@ -68,14 +78,11 @@ std::optional<std::string> foreign_encoding(fs::path const& path, run_context co
       begin += line.size();
     }
   }
-  if (evidence.empty()) return std::nullopt;
-  // The detector wants several accented letters before it trusts UTF-8, and a table may have only one.
-  while (evidence.size() < 4096) evidence += evidence;
+  if (is_utf8(evidence)) return std::nullopt;  // the detector takes UTF-8 with an emoji for a code page
   std::unique_ptr<uchardet, void (*)(uchardet_t)> const detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), evidence.data(), evidence.size());
   uchardet_data_end(detector.get());
-  std::string const name = uchardet_get_charset(detector.get());
-  return name == "UTF-8" ? std::nullopt : std::optional(name);
+  return uchardet_get_charset(detector.get());
 }
 
 // Returns false if the bytes are not text in that encoding.

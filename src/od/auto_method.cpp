@@ -54,6 +54,7 @@ structure build_structure(values log_gravity, city_data const& city, auto const&
 values cross_fitted(values log_trips, fit_task const& task) {
   constexpr int folds = 5;
   auto const& cells = *task.city.cells;
+  auto const is_surveyed = task.truth.surveyed_origins(cells);
   auto const fold_of = random_folds(cells.zones(), folds, random_stream(task.context.seed).branch(1));
   for (int fold = 0; fold < folds; ++fold) {
     auto const is_hidden = [&](std::size_t cell) { return fold_of[cells.origin(cell / cells.hours())] == fold; };
@@ -64,7 +65,7 @@ values cross_fitted(values log_trips, fit_task const& task) {
     if (std::ranges::max(rest.trips) == 0) continue;
     auto const unseen = gravity_model({task.city, rest, 1, task.context}).log_trips(task.city, task.context);
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      if (is_hidden(cell) && task.truth.is_known[cell] != 0) log_trips[cell] = unseen[cell];
+      if (is_hidden(cell) && is_surveyed[cells.origin(cell / cells.hours())]) log_trips[cell] = unseen[cell];
     }
   }
   return log_trips;
@@ -87,15 +88,16 @@ class auto_model : public estimator {
     auto const corrections = tree_corrections(built, city, context);
     built.inputs.clear();
     auto const& cells = *city.cells;
+    auto const is_surveyed = truth.surveyed_origins(cells);
     auto unseen = built.log_trips;
     add_mean(corrections, built.log_trips);
     if (is_small) built.log_trips = from_sources(city, context);
     for (id_index origin = 0; origin < cells.zones(); ++origin) {
       auto const first = cells.first_pair(origin) * cells.hours(),
                  count = cells.destinations(origin).size() * cells.hours();
-      bool const is_surveyed = std::ranges::count(std::span(truth.is_known).subspan(first, count), 1) > 0;
+
       for (auto cell = first; cell < first + count; ++cell) {
-        unseen[cell] = is_surveyed ? unseen[cell] + corrections[folds[origin]][cell] : built.log_trips[cell];
+        unseen[cell] = is_surveyed[origin] ? unseen[cell] + corrections[folds[origin]][cell] : built.log_trips[cell];
       }
     }
     memory_ = survey_memory(city, truth, built.log_trips, std::move(unseen), context);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "core/random.h"
 #include "od/features.h"
@@ -97,7 +98,7 @@ std::vector<scored_estimate> score_methods(std::vector<std::string> const& names
     auto trips = estimate();
     std::chrono::duration<double> const taken = std::chrono::steady_clock::now() - began;
     auto found = score(name, trips, split, task);
-    found.seconds = taken.count();
+    found.seconds = std::round(taken.count() * 1000) / 1000;
     results.push_back({std::move(found), std::move(trips)});
   };
   for (auto const& name : names)

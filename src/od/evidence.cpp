@@ -1,5 +1,6 @@
 #include "od/evidence.h"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -10,10 +11,21 @@ namespace {
 
 double sum_of(values const& data) { return std::accumulate(data.begin(), data.end(), 0.0); }
 
-// A probe is a sample of unknown size, so only its shares count.
-tally against_probe(values const& probe, values expected) {
-  auto const scale = static_cast<float>(sum_of(probe) / sum_of(expected));
-  for (auto& value : expected) value *= scale;
+// A probe is a sample of unknown size, so only its shares count. GPS misses short trips, so the trips inside a zone
+// are taken as a sample of their own.
+tally against_probe(values const& probe, values expected, cell_space const& cells) {
+  auto const for_each_cell = [&](auto const& visit) {
+    for (std::size_t pair = 0; pair < cells.pairs(); ++pair) {
+      std::size_t const kind = cells.origin(pair) == cells.destination(pair) ? 1 : 0;
+      for (std::size_t hour = 0; hour < cells.hours(); ++hour) visit(pair * cells.hours() + hour, kind);
+    }
+  };
+  std::array<double, 2> seen{}, modelled{1e-30, 1e-30};
+  for_each_cell(
+      [&](std::size_t cell, std::size_t kind) { seen[kind] += probe[cell], modelled[kind] += expected[cell]; });
+  std::array const scale{seen[0] / modelled[0], seen[1] / modelled[1]};
+  for_each_cell(
+      [&](std::size_t cell, std::size_t kind) { expected[cell] = static_cast<float>(expected[cell] * scale[kind]); });
   return {probe, std::move(expected)};
 }
 
@@ -68,7 +80,7 @@ features probe_margins(values const& expected, city_data const& city, run_contex
   ratio_list ratios{};
   for (auto const& [name, probe] : city.probes) {
     ratios.unit = trip_unit(probe);
-    auto const all = against_probe(probe, expected);
+    auto const all = against_probe(probe, expected, cells);
     for (bool const is_origin : {true, false}) {
       auto const hourly = is_origin ? pool.by_origin(all) : pool.by_destination(all);
       auto const daily = pool.whole_day(hourly);
@@ -96,7 +108,7 @@ features probe_pairs(values const& expected, city_data const& city, run_context 
   ratio_list ratios{};
   for (auto const& [name, probe] : city.probes) {
     ratios.unit = trip_unit(probe);
-    auto all = against_probe(probe, expected);
+    auto all = against_probe(probe, expected, cells);
     match_margins(all, ratios.unit, cells, pool);
     auto const daily = pool.whole_day(all);
     auto const around = pool.near_origins(pool.near_destinations(daily, 1), 1);

@@ -9,6 +9,15 @@
 
 namespace tripcast::od {
 
+std::vector<bool> survey::surveyed_origins(cell_space const& cells) const {
+  std::vector<bool> is_surveyed(cells.zones());
+  for (std::size_t pair = 0; pair < cells.pairs(); ++pair) {
+    auto const day = std::span(is_known).subspan(pair * cells.hours(), cells.hours());
+    if (std::ranges::max(day) != 0) is_surveyed[cells.origin(pair)] = true;
+  }
+  return is_surveyed;
+}
+
 std::vector<source> zone_attributes(geo::zones const& city, std::vector<std::string> const& names,
                                     run_context& context) {
   std::vector<source> attributes;
@@ -16,6 +25,7 @@ std::vector<source> zone_attributes(geo::zones const& city, std::vector<std::str
     auto const found = city.attributes.find(lower_case(name));
     if (found == city.attributes.end()) {
       std::vector<std::string> known;
+      known.reserve(city.attributes.size());
       for (auto const& [other, data] : city.attributes) known.push_back(other);
       throw input_error("zones", "there is no numeric attribute " + in_quotes(name),
                         "The file has: " + listed(known) + "." + suggestion(name, known));

@@ -32,6 +32,8 @@ struct survey {
   std::vector<std::uint8_t> is_known;  // by cell
 
   void hide(std::size_t cell) { trips[cell] = 0, is_known[cell] = 0; }
+  // By zone: whether any cell from it is known.
+  std::vector<bool> surveyed_origins(cell_space const& cells) const;
 };
 
 // The named attributes, with a missing value replaced by the median. Throws if one is absent.

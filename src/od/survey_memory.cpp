@@ -28,10 +28,10 @@ survey_memory::survey_memory(city_data const& city, survey const& truth, values 
                              values unseen_log_trips, run_context const& context)
     : zone_ids_(city.zones->ids.names()), centres_(city.zones->centres), log_factors_(std::move(unseen_log_trips)) {
   auto const& cells = *city.cells;
-  std::vector<bool> is_surveyed(cells.zones()), is_group_surveyed(cells.groups()), is_in_surveyed_group(cells.zones());
-  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-    auto const origin = cells.origin(cell / cells.hours());
-    if (truth.is_known[cell] != 0) is_surveyed[origin] = is_group_surveyed[cells.group(origin)] = true;
+  auto const is_surveyed = truth.surveyed_origins(cells);
+  std::vector<bool> is_group_surveyed(cells.groups()), is_in_surveyed_group(cells.zones());
+  for (id_index zone = 0; zone < cells.zones(); ++zone) {
+    if (is_surveyed[zone]) is_group_surveyed[cells.group(zone)] = true;
   }
   for (id_index zone = 0; zone < cells.zones(); ++zone)
     is_in_surveyed_group[zone] = is_group_surveyed[cells.group(zone)];

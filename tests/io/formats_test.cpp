@@ -34,6 +34,11 @@ TEST_F(formats, what_is_ambiguous_or_wrong_is_refused_with_its_cause) {
   }
 }
 
+TEST_F(formats, utf8_is_never_taken_for_a_code_page) {
+  std::string const text = "origin,destination,trips\nKöln,Zoo 🦒,1\n";
+  EXPECT_EQ(converted(text), text);
+}
+
 TEST_F(formats, dropped_rows_are_counted_by_cause) {
   write_text("in.csv", "origin,destination,trips\n1,2,5\n1,3,many\n1,,2\n1,4,1,500\n");
   EXPECT_EQ(run("od convert in.csv --out out.csv")["inputs"][0]["dropped"],

@@ -48,13 +48,14 @@ TEST_F(estimation, every_method_learns_and_repeats_its_bytes) {
   }
 }
 
-TEST_F(estimation, auto_beats_gravity_and_the_baselines_on_unseen_origins) {
+TEST_F(estimation, auto_beats_gravity_and_the_baselines_on_both_splits) {
   write_inputs({36, 1});  // so that more than four origins are held out
-
-  auto const table =
-      run("od evaluate survey.csv" + sources + " --method gravity --method auto --report r.html")["held_out_origins"];
-  EXPECT_EQ(table[0]["method"], "auto") << table.dump();
-  EXPECT_EQ(table.size(), 4);  // with the scaled probe and all zeros
+  auto const summary = run("od evaluate survey.csv" + sources + " --method gravity --method auto --report r.html");
+  for (auto const* test : {"held_out_origins", "random_cells"}) {
+    EXPECT_EQ(summary[test].size(), 4);  // with the scaled probe and all zeros
+    EXPECT_EQ(summary[test][0]["method"], "auto") << summary[test].dump();
+    EXPECT_GT(summary[test][0]["test_r2"], 0.8) << test;
+  }
 }
 
 TEST_F(estimation, neither_unknown_cells_nor_the_order_of_rows_changes_the_model) {
