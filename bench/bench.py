@@ -108,7 +108,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
     parser.add_argument("--method", action="append", help="for tehran: only this method")
-    parser.add_argument("--phones", type=int, default=400_000, help="for gps: how many phones the large run has")
+    parser.add_argument("--phones", type=int, default=443_000, help="for gps: how many phones the large run has")
     parser.add_argument("--traces", nargs=2, type=Path, metavar=("PARQUET", "ZONES"), help="for stays: real traces")
     options = parser.parse_args()
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would hold the peers back
