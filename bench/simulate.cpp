@@ -1,10 +1,12 @@
 // Writes the benchmarks' simulated inputs.
 //   tripcast_simulate od FOLDER ZONES       a survey, a probe and four sensor sources
 //   tripcast_simulate gps FOLDER PHONES     three days of fixes, shuffled across 64 files
+//   tripcast_simulate counts FOLDER SENSORS two years of quarter-hourly counts
 
 #include <format>
 #include <iostream>
 
+#include "city/detectors.h"
 #include "city/phones.h"
 #include "commands/demo.h"
 #include "core/files.h"
@@ -39,6 +41,11 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
   run_context context;
   context.memory_bytes *= 8;
   io::session files({}, context);
+  if (kind == "counts") {
+    auto rows = city::detectors(size, 730, 15, 0).counts();
+    io::write_table(rows, folder / "counts.parquet", files);
+    return;
+  }
   city::simulated_city const city(kind == "od" ? size : 699, 0);
   if (kind == "gps") {
     write_gps(city, size, folder, files);
@@ -52,7 +59,7 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
 }  // namespace tripcast
 
 int main(int count, char** words) try {
-  if (count != 4) throw std::invalid_argument("usage: tripcast_simulate od|gps FOLDER SIZE");
+  if (count != 4) throw std::invalid_argument("usage: tripcast_simulate KIND FOLDER SIZE");
   tripcast::simulate(words[1], words[2], std::stoul(words[3]));
   return 0;
 } catch (std::exception const& failure) {

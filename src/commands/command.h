@@ -13,7 +13,7 @@
 
 namespace tripcast::commands {
 
-enum class value_type { text, input_path, number, whole_number, choice, flag };
+enum class value_type { text, input_path, output_table, number, whole_number, choice, flag };
 
 // One input or option of a command. The parser, the help and the reference page all derive from it.
 struct option {
@@ -62,6 +62,8 @@ struct result {
   // "finding" is the result in a sentence, and its "next" says what to do with it.
   std::function<json()> summary;
   std::function<void(report::page&)> page;
+  // What each option of type output_table gets, if it was given.
+  std::map<std::string, std::function<table_stream()>> tables;
 };
 
 struct command {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "city/detectors.h"
 #include "city/phones.h"
 #include "commands/options.h"
 #include "core/files.h"
@@ -57,7 +58,7 @@ class story {
     std::string line = "tripcast " + name;
     for (auto const& [key, value] : given) {
       auto const& declared = *std::ranges::find(chosen.options, key, &option::name);
-      bool const is_file = declared.type == value_type::input_path || key == "out" || key == "report";
+      bool const is_file = (declared.type == value_type::input_path && key != "holidays") || declared.type == value_type::output_table || key == "out" || key == "report";
       values[key].push_back(is_file ? (folder_ / value).string() : value);
       line += (declared.is_positional ? " " : " --" + key + " ") + shell_word(value);
     }
@@ -109,6 +110,15 @@ void tell_od(city::simulated_city const& city, fs::path const& folder, story& st
   steps.run("od evaluate", with_sources({{"truth", "survey.csv"}}), "How far to trust it", "od-evaluate.html");
 }
 
+void tell_counts(fs::path const& folder, story& steps, io::session& files) {
+  write_table(city::detectors(24, 731, 60, files.context.seed).counts(), folder / "counts.csv", files);
+  std::pair<std::string, std::string> const counts{"counts", "counts.csv"}, holidays{"holidays", city::detectors::region};
+  steps.run("counts patterns", {counts, holidays, {"out", "days.csv"}, {"factors", "factors.csv"}, {"faults", "faults.csv"}}, "The road network's kinds of day", "counts-patterns.html");
+  steps.run("counts fit", {counts, holidays, {"out", "counts.model"}});
+  steps.run("counts predict", {{"model", "counts.model"}, {"from", "2025-01-01"}, {"to", "2025-06-30"}, {"out", "forecast.csv"}}, "Every detector, half a year ahead", "counts-forecast.html");
+  steps.run("counts evaluate", {counts, holidays}, "How far to trust the forecasts", "counts-evaluate.html");
+}
+
 result run(call const& job) {
   fs::path const folder = job.args.text("out");
   std::error_code failure;
@@ -125,6 +135,7 @@ result run(call const& job) {
   city::simulated_city const city(49, job.context.seed);
   story steps(folder, job);
   tell_od(city, folder, steps, job.files);
+  tell_counts(folder, steps, job.files);
 
   report::page index{"demo", "Every tool, run on a simulated city. No figure here describes a real place.", label};
   index.add("Reports", "The input files are in this folder too. Run any command there to repeat its step.",

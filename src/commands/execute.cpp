@@ -27,7 +27,7 @@ void require_not_an_input(std::string const& output, command const& chosen, argu
 }
 
 // Outputs are checked and opened before the work, so that a slip costs no time.
-void stage(std::optional<staged_file>& file, std::string const& name, std::vector<std::string> const& extensions,
+void stage(std::map<std::string, staged_file>& outputs, std::string const& name, std::vector<std::string> const& extensions,
            command const& chosen, arguments const& args) {
   if (!args.has(name)) return;
   auto const path = args.text(name);
@@ -36,7 +36,11 @@ void stage(std::optional<staged_file>& file, std::string const& name, std::vecto
                      "End it in " + listed(extensions) + ".");
   }
   require_not_an_input(path, chosen, args);
-  file.emplace(path);
+  for (auto const& [other, file] : outputs) {
+    if (fs::weakly_canonical(args.text(other)) != fs::weakly_canonical(path)) continue;
+    throw call_error(std::format("--{} and --{} name the same file", other, name), "Give each its own.");
+  }
+  outputs.try_emplace(name, path);
 }
 
 void write_product(result& made, fs::path const& path, io::session& files) {
@@ -60,29 +64,33 @@ json describe(std::vector<input_log> const& inputs) {
 json execute(command const& chosen, option_values given, run_context& context) {
   arguments const args(chosen.options, std::move(given));
   apply_general_options(args, context);
-  std::optional<staged_file> out, page_file;
-  if (!chosen.writes_own_files) stage(out, "out", chosen.out_extensions, chosen, args);
-  stage(page_file, "report", {".html", ".htm"}, chosen, args);
-  if (out && page_file && fs::weakly_canonical(args.text("out")) == fs::weakly_canonical(args.text("report"))) {
-    throw call_error("--out and --report name the same file", "Give each its own.");
+  std::map<std::string, staged_file> outputs;  // by option
+  for (auto const& declared : chosen.options) {
+    if (declared.name == "out" && !chosen.writes_own_files) stage(outputs, "out", chosen.out_extensions, chosen, args);
+    if (declared.name == "report") stage(outputs, "report", {".html", ".htm"}, chosen, args);
+    if (declared.type == value_type::output_table) stage(outputs, declared.name, io::table_extensions(), chosen, args);
   }
 
   io::session files(read_options_of(args), context);
   auto made = chosen.run({args, files, context});
   files.require_columns_used();
-  if (out) write_product(made, out->path(), files);
+  if (outputs.contains("out")) write_product(made, outputs.at("out").path(), files);
+  for (auto const& [name, make] : made.tables) {
+    if (!outputs.contains(name)) continue;
+    auto rows = make();
+    io::write_table(rows, outputs.at(name).path(), files);
+  }
   auto summary = made.summary();
-  if (page_file) {
+  if (outputs.contains("report")) {
     report::page page{chosen.name(), summary.at("finding"), args.text("title")};
     made.page(page);
     report::add_inputs(page, context.inputs, context.warnings);
-    write_text(page_file->path(), report::to_html(page));
+    write_text(outputs.at("report").path(), report::to_html(page));
   }
   context.check_stop();
-  for (auto const& [name, file] : {std::pair{"out", &out}, {"report", &page_file}}) {
-    if (!*file) continue;
-    (*file)->commit();
-    summary[name] = args.text(name);
+  for (auto& [name, file] : outputs) {
+    file.commit();
+    summary[summary.contains(name) ? name + "_file" : name] = args.text(name);
   }
   summary["inputs"] = describe(context.inputs);
   summary["warnings"] = context.warnings;

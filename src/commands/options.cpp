@@ -23,6 +23,10 @@ option path_option(std::string name, std::string help) {
   return {std::move(name), value_type::input_path, "FILE", std::move(help)};
 }
 
+option table_option(std::string name, std::string const& what) {
+  return {std::move(name), value_type::output_table, "FILE", "also write " + what};
+}
+
 option text_option(std::string name, std::string value_name, std::string help) {
   return {std::move(name), value_type::text, std::move(value_name), std::move(help)};
 }
@@ -37,6 +41,12 @@ option whole_option(std::string name, std::string help, std::string default_valu
 
 option choice_option(std::string name, std::string help, std::vector<std::string> choices) {
   return {std::move(name), value_type::choice, join(choices, "|"), std::move(help), choices[0], std::move(choices)};
+}
+
+option methods_option(std::vector<std::string> names) {
+  auto method = choice_option("method", "a method to test (default: all)", std::move(names)).repeated();
+  method.default_value.clear();
+  return method;
 }
 
 option flag_option(std::string name, std::string help) {
@@ -67,6 +77,21 @@ std::vector<option> calendar_options() {
 
 calendar calendar_of(call const& job) {
   return io::read_calendar(job.args.text("holidays"), job.args.text("weekend"), job.files);
+}
+
+calendar calendar_of(call const& job, model_file const& model) {
+  auto const& saved = model.header.at("calendar");
+  calendar days{saved.at("weekend").get<unsigned>(), saved.at("holidays"), saved.at("first_year"), saved.at("last_year")};
+  auto const given = calendar_of(job);
+  // A table of holidays says nothing of the weekend.
+  auto const weekend = job.args.has("weekend") || region_calendar(job.args.text("holidays")) ? given.weekend : days.weekend;
+  if (job.args.has("holidays")) days = given;
+  days.weekend = weekend;
+  return days;
+}
+
+void save_calendar(calendar const& days, model_file& model) {
+  model.header["calendar"] = {{"weekend", days.weekend.to_ulong()}, {"holidays", days.holidays}, {"first_year", days.first_year}, {"last_year", days.last_year}};
 }
 
 std::vector<option> general_options() {
@@ -108,6 +133,16 @@ void apply_general_options(arguments const& args, run_context& context) {
   if (args.has("temp-dir")) context.temporary_root = args.text("temp-dir");
   context.seed = static_cast<std::uint64_t>(args.number("seed"));
   context.memory_bytes = static_cast<std::size_t>(args.number("memory")) << 20;
+}
+
+std::optional<epoch_seconds> time_of(arguments const& args, std::string const& name) {
+  if (!args.has(name)) return std::nullopt;
+  auto const found = io::parse_time(args.text(name));
+  if (found && found->is_instant && args.has("timezone")) return local_clock(args.text("timezone")).to_local(found->seconds);
+  if (!found || found->is_instant) {
+    throw call_error("--" + name + " cannot be " + in_quotes(args.text(name)), "Write a local time as in '2024-03-31 09:00', or add --timezone to one with an offset.");
+  }
+  return found->seconds;
 }
 
 std::optional<epoch_day> date_of(arguments const& args, std::string const& name) {

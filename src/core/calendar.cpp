@@ -11,6 +11,13 @@ extern "C" char const tripcast_asset_holidays[];
 
 namespace tripcast {
 
+int calendar::rest_day() const {
+  for (int const weekday : {6, 4, 0, 1, 2, 3, 5}) {
+    if (weekend[weekday]) return weekday;
+  }
+  return 6;
+}
+
 std::optional<calendar> region_calendar(std::string_view code) {
   std::string heading = "\n@";
   for (char const c : code) heading += c == ' ' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(c)));

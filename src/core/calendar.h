@@ -23,6 +23,10 @@ struct calendar {
   bool is_weekend(epoch_day day) const { return weekend[weekday_of(day)]; }
   bool is_holiday(epoch_day day) const { return holidays.contains(day); }
   bool is_working_day(epoch_day day) const { return !is_weekend(day) && !is_holiday(day); }
+  // The weekend's quietest day: Sunday where that is a day off, else Friday, else its first.
+  int rest_day() const;
+  // A day's weekday, or the day of rest for a holiday.
+  int weekday_like(epoch_day day) const { return is_holiday(day) ? rest_day() : weekday_of(day); }
 };
 
 // The public holidays and the weekend of a region such as "IR" or "DE-NW", if there is such a region.

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "core/error.h"
+#include "core/ids.h"
 #include "core/text.h"
 
 namespace tripcast {
@@ -53,6 +54,17 @@ std::string extension_of(fs::path const& path) {
 std::string bare_name(fs::path const& path) {
   auto const name = path.filename().string();
   return name.substr(0, name.size() - extension_of(path).size());
+}
+
+std::vector<std::string> file_labels(std::vector<std::filesystem::path> const& paths) {
+  std::vector<std::string> labels(paths.size());
+  std::ranges::transform(paths, labels.begin(), bare_name);
+  if (id_pool(labels).size() < labels.size()) std::ranges::copy(paths, labels.begin());
+  return labels;
+}
+
+std::string files_name(std::vector<std::string> const& patterns, std::vector<std::filesystem::path> const& paths) {
+  return paths.size() == 1 ? paths[0].string() : listed(patterns, 1) + " (" + counted(paths.size(), "file") + ")";
 }
 
 binary_file::binary_file(fs::path const& path, char const* mode)

@@ -21,6 +21,12 @@ std::string extension_of(std::filesystem::path const& path);
 // The name without folders and without that extension.
 std::string bare_name(std::filesystem::path const& path);
 
+// Each file's bare name, or their whole paths if two folders have a file of one name.
+std::vector<std::string> file_labels(std::vector<std::filesystem::path> const& paths);
+
+// What to call the files that some patterns name.
+std::string files_name(std::vector<std::string> const& patterns, std::vector<std::filesystem::path> const& paths);
+
 // A file whose every failure is an error that names it.
 class binary_file {
  public:

@@ -37,6 +37,14 @@ struct model_file {
     return values;
   }
 
+  // An array that must have this many values.
+  template <typename T>
+  std::vector<T> get(std::string const& name, std::size_t size) const {
+    auto values = get<T>(name);
+    check(values.size() == size, name);
+    return values;
+  }
+
   // Refuses a model whose `part` contradicts the rest.
   static void check(bool is_consistent, std::string const& part);
 };

@@ -31,6 +31,15 @@ void run_context::record(input_log log) {
   inputs.push_back(std::move(log));
 }
 
+void run_context::amend_last_input(std::function<void(input_log&)> const& amend) {
+  auto log = std::move(inputs.back());
+  inputs.pop_back();
+  auto const told = log.file + ": " + log.describe_dropped();
+  amend(log);
+  if (told != log.file + ": " + log.describe_dropped()) std::erase(warnings, told);
+  record(std::move(log));
+}
+
 void run_context::check_stop() const {
   if (stop_requested != nullptr && *stop_requested) {
     throw error(fault::interrupted, "", "interrupted", "No output was changed.");

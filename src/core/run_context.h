@@ -38,6 +38,9 @@ class run_context {
   // Keeps the log for the summary, and warns of dropped rows.
   void record(input_log log);
 
+  // For rows that turn out to be of no use only after their file has been read.
+  void amend_last_input(std::function<void(input_log&)> const& amend);
+
   // Throws if the user has asked to stop.
   void check_stop() const;
   // Shows progress and checks for a stop. Any thread may call it.

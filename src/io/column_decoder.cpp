@@ -58,7 +58,7 @@ void column_decoder::decode_numbers(column_view cells, std::span<double> values,
     } else if (storage_ == storage::text) {
       auto const text = trimmed(cells.text(row));
       auto const found = is_hour ? std::optional<double>(parse_hour(text)) : parser_.number(text);
-      value = found ? *found : is_hour ? no_number : parse_truth(text).value_or(no_number);
+      value = (found || role_.kind != value_kind::truth ? found : parse_truth(text)).value_or(no_number);
     }
     bool const is_fine = is_hour ? value >= 0 && value <= 24 && value == std::floor(value) : std::isfinite(value);
     values[row] = is_fine ? value : no_number;

@@ -28,6 +28,16 @@ std::vector<std::size_t> columns_where(text_row const& header, auto const& fits)
   return columns;
 }
 
+std::vector<std::size_t> columns_called(text_row const& header, std::string const& name) {
+  auto columns = columns_where(header, [&](auto const& cell) { return lower_case(cell) == lower_case(name); });
+  if (columns.empty()) columns = columns_where(header, [&](auto const& c) { return header_key(c) == header_key(name); });
+  return columns;
+}
+
+bool is_column_number(std::string const& name, std::size_t width) {
+  return is_digits(name) && name.size() <= 6 && std::stoul(name) > 0 && std::stoul(name) <= width;
+}
+
 struct match {
   std::vector<std::size_t> columns;
   std::string user_header;  // the --column that led here, if one did
@@ -37,10 +47,7 @@ match by_name(text_row const& header, role const& wanted, session const& reading
   if (wanted.kind == value_kind::file_name) return {};
   for (auto const& name : named_by_user(wanted, reading)) {
     if (is_digits(name)) continue;
-    auto columns = columns_where(header, [&](auto const& cell) { return lower_case(cell) == lower_case(name); });
-    if (columns.empty())
-      columns = columns_where(header, [&](auto const& c) { return header_key(c) == header_key(name); });
-    if (!columns.empty()) return {columns, name};
+    if (auto const columns = columns_called(header, name); !columns.empty()) return {columns, name};
   }
   auto names = wanted.other_names;
   names.insert(names.begin(), wanted.name);
@@ -54,7 +61,7 @@ match by_name(text_row const& header, role const& wanted, session const& reading
 
 std::optional<std::size_t> by_number(role const& wanted, std::size_t width, session& reading) {
   for (auto const& name : named_by_user(wanted, reading)) {
-    if (!is_digits(name) || name.size() > 6 || std::stoul(name) == 0 || std::stoul(name) > width) continue;
+    if (!is_column_number(name, width)) continue;
     reading.note_used(wanted.name, name);
     return std::stoul(name) - 1;
   }
@@ -84,6 +91,21 @@ std::optional<std::size_t> find_column(text_row const& header, role const& wante
   }
   if (!user_header.empty()) reading.note_used(wanted.name, user_header);
   return columns[0];
+}
+
+std::vector<std::size_t> named_columns(text_row const& header, std::string const& role_name, session& reading) {
+  role const wanted{role_name};
+  std::vector<std::size_t> columns;
+  for (auto const& name : named_by_user(wanted, reading)) {
+    auto const found = is_column_number(name, header.size()) ? std::vector<std::size_t>{std::stoul(name) - 1} : columns_called(header, name);
+    if (!found.empty()) reading.note_used(role_name, name);
+    std::ranges::copy_if(found, std::back_inserter(columns), [&](auto one) { return std::ranges::count(columns, one) == 0; });
+  }
+  return columns;
+}
+
+std::shared_ptr<raw_table const> open_table(std::filesystem::path const& path, session& reading) {
+  return std::make_shared<raw_table const>(path, reading.options.sheet, reading.engine(), reading.context);
 }
 
 column_layout find_layout(raw_table const& table, std::span<role const> roles, session& reading) {

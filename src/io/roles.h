@@ -15,6 +15,7 @@ enum class value_kind {
   id,
   file_name,  // an id that is the name of the row's file, and has no column
   number,
+  truth,  // a number, or yes or no
   hour,        // 0 to 24, as a number
   local_time,  // instants are moved to the clock of --timezone
   any_time,    // instants stay instants
@@ -28,6 +29,7 @@ struct role {
   id_pool* pool = nullptr;               // where ids go
   bool is_optional = false;              // the column may be absent
   bool may_be_blank = false;             // else a row without a value is dropped
+  bool may_be_unreadable = false;  // such a cell is blank and counted, and its row is kept
 
   role optional() const;
   role or_blank() const;
@@ -48,6 +50,11 @@ struct column_layout {
 // The column of `header` that plays a role: the one that the user named, or else one with a usual name.
 std::optional<std::size_t> find_column(text_row const& header, role const& wanted, std::string const& file,
                                        session& reading);
+
+// All the columns that the user named for a role.
+std::vector<std::size_t> named_columns(text_row const& header, std::string const& role_name, session& reading);
+
+std::shared_ptr<raw_table const> open_table(std::filesystem::path const& path, session& reading);
 
 // Finds the header below any titles. Roles that have no column are left empty.
 column_layout find_layout(raw_table const& table, std::span<role const> roles, session& reading);

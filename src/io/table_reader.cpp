@@ -24,9 +24,8 @@ void keep_rows(std::vector<T>& values, std::span<std::size_t const> rows) {
 // One file of the table, being read.
 class table_reader::open_file {
  public:
-  open_file(std::filesystem::path const& path, table_reader& reader)
-      : table(path, reader.session_.options.sheet, reader.session_.engine(), reader.session_.context),
-        layout(find_layout(table, reader.roles_, reader.session_)),
+  open_file(std::shared_ptr<raw_table const> cells, column_layout found, table_reader& reader)
+      : table(*cells), layout(std::move(found)), owner_(std::move(cells)),
         reader_(reader),
         parser_(table, layout.first_row, number_columns(), reader.session_.options),
         rows_read_(layout.first_row) {
@@ -46,7 +45,7 @@ class table_reader::open_file {
     rows_ = table.select(selected, layout.first_row);
   }
 
-  raw_table const table;
+  raw_table const& table;
   column_layout const layout;
 
   [[noreturn]] void refuse(std::size_t role_index) const {
@@ -159,6 +158,7 @@ class table_reader::open_file {
   void choose_rows() {
     faulty_.assign(rows_->size(), 0);
     for (std::size_t slot = 0; slot < fields_.size(); ++slot) {
+      if (role_at(slot).may_be_unreadable) continue;
       auto const worst_allowed = role_at(slot).may_be_blank ? cell_state::blank : cell_state::fine;
       auto const& states = fields_[slot].states;
       for (std::size_t row = 0; row < states.size(); ++row) faulty_[row] |= states[row] > worst_allowed ? 1 : 0;
@@ -175,6 +175,17 @@ class table_reader::open_file {
       }
     }
     reader_.log_.rows += kept_.size();
+    for (std::size_t slot = 0; slot < fields_.size(); ++slot) {
+      if (role_at(slot).may_be_unreadable) count_unreadable_cells(slot);
+    }
+  }
+
+  void count_unreadable_cells(std::size_t slot) {
+    auto& [cells, example] = reader_.unreadable_cells_;
+    for (auto const row : kept_) {
+      if (fields_[slot].states[row] != cell_state::unreadable || ++cells > 1) continue;
+      example = std::format("row {}, {}", rows_read_ + row + 1, in_quotes(fields_[slot].decoder.shown(rows_->column(slot), row)));
+    }
   }
 
   void count_unreadable(std::string const& cause, std::string const& example) {
@@ -188,8 +199,8 @@ class table_reader::open_file {
     if (table.is_text() && std::ranges::all_of(fields_, has_state(cell_state::blank))) return;  // an empty row
     auto const place = std::format("row {}", rows_read_ + row + 1);
     for (std::size_t slot = 0; slot < fields_.size(); ++slot) {
-      if (fields_[slot].states[row] != cell_state::unreadable) continue;
-      auto const cell = fields_[slot].decoder.shown(rows_->column(slot), row);
+      if (fields_[slot].states[row] != cell_state::unreadable || role_at(slot).may_be_unreadable) continue;
+ auto const cell = fields_[slot].decoder.shown(rows_->column(slot), row);
       count_unreadable("unreadable " + role_at(slot).name, place + ", " + in_quotes(cell));
       return;
     }
@@ -199,6 +210,7 @@ class table_reader::open_file {
     reader_.log_.drop("no " + role_at(slot).name, 1, place);
   }
 
+  std::shared_ptr<raw_table const> owner_;
   table_reader& reader_;
   role const date_role_{"date", value_kind::local_time, {"day"}};
   cell_parser parser_;
@@ -211,10 +223,24 @@ class table_reader::open_file {
 };
 
 table_reader::table_reader(table_source const& source, std::vector<role> roles, session& reading)
-    : roles_(std::move(roles)), session_(reading), paths_(expand_globs(source)), columns_(roles_.size()) {
-  log_.file = paths_.size() == 1 ? paths_[0].string() : std::format("{} ({} files)", listed(source, 1), paths_.size());
-  file_ = std::make_unique<open_file>(paths_.at(next_path_++), *this);
+    : roles_(std::move(roles)), session_(reading), paths_(expand_globs(source)), labels_(file_labels(paths_)), columns_(roles_.size()) {
+  log_.file = files_name(source, paths_);
+  open_next();
   for (std::size_t i = 0; i < roles_.size(); ++i) columns_[i].is_present = file_->layout.columns[i].has_value();
+}
+
+table_reader::table_reader(std::shared_ptr<raw_table const> table, column_layout layout, std::vector<role> roles, session& reading)
+    : roles_(std::move(roles)), session_(reading), paths_{table->name()}, next_path_(1), columns_(roles_.size()) {
+  log_.file = table->name();
+  for (std::size_t i = 0; i < roles_.size(); ++i) columns_[i].is_present = layout.columns[i].has_value();
+  file_ = std::make_unique<open_file>(std::move(table), std::move(layout), *this);
+}
+
+void table_reader::open_next() {
+  file_.reset();
+  auto table = open_table(paths_.at(next_path_++), session_);
+  auto layout = find_layout(*table, roles_, session_);
+  file_ = std::make_unique<open_file>(std::move(table), std::move(layout), *this);
 }
 
 table_reader::~table_reader() = default;
@@ -230,8 +256,7 @@ bool table_reader::next() {
     session_.context.progress("Reading " + log_.file, files_read / static_cast<double>(paths_.size()));
     if (file_->read_batch()) continue;
     if (next_path_ == paths_.size()) return false;
-    file_.reset();
-    file_ = std::make_unique<open_file>(paths_[next_path_++], *this);
+    open_next();
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       if (has(i) == file_->layout.columns[i].has_value()) continue;
       throw input_error(file_->table.name(),
@@ -240,18 +265,9 @@ bool table_reader::next() {
     }
   }
   for (std::size_t i = 0; i < roles_.size(); ++i) {
-    if (roles_[i].kind == value_kind::file_name) columns_[i].ids.assign(size(), roles_[i].pool->add(file_label()));
+    if (roles_[i].kind == value_kind::file_name) columns_[i].ids.assign(size(), roles_[i].pool->add(labels_[next_path_ - 1]));
   }
   return true;
-}
-
-// The file's name without its extension, or its whole path if another folder has a file of that name.
-std::string table_reader::file_label() {
-  if (labels_.empty()) {
-    for (auto const& path : paths_) labels_.push_back(bare_name(path));
-    if (id_pool(labels_).size() < labels_.size()) std::ranges::copy(paths_, labels_.begin());
-  }
-  return labels_[next_path_ - 1];
 }
 
 std::string table_reader::place_of(std::size_t row) const {

@@ -20,6 +20,8 @@ using table_source = std::vector<std::string>;
 class table_reader {
  public:
   table_reader(table_source const& source, std::vector<role> roles, session& reading);
+  // One file, whose layout the caller has worked out.
+  table_reader(std::shared_ptr<raw_table const> table, column_layout layout, std::vector<role> roles, session& reading);
   ~table_reader();
 
   bool has(std::size_t role_index) const { return columns_[role_index].is_present; }
@@ -38,6 +40,8 @@ class table_reader {
   // The file and the row's number in it, for a row of the current batch.
   std::string place_of(std::size_t row) const;
   input_log& log() { return log_; }
+  // Of roles that may be unreadable, in the rows that were kept.
+  input_log::rejection const& unreadable_cells() const { return unreadable_cells_; }
   // Throws if the file seems misunderstood, or if no row was of use and the table may not be empty.
   input_log const& checked_log(bool may_be_empty = false) const;
   // Hands the checked log to the run context.
@@ -51,7 +55,8 @@ class table_reader {
     std::vector<epoch_seconds> times;
   };
   class open_file;
-  std::string file_label();
+  void open_next();
+  
 
   std::vector<role> roles_;
   session& session_;
@@ -63,6 +68,7 @@ class table_reader {
   std::vector<std::size_t> row_numbers_;
   std::optional<bool> has_instants_;
   input_log log_;
+  input_log::rejection unreadable_cells_;
 };
 
 }  // namespace tripcast::io

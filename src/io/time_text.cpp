@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <iomanip>
+#include <sstream>
 
 #include "core/calendar.h"
 #include "core/text.h"
@@ -128,6 +130,10 @@ std::optional<epoch_day> parse_date(std::string_view cell, date_order order) {
   }
 }
 
+std::size_t spelt_length(std::tm const& parts, std::string const& pattern) {
+  return (std::ostringstream() << std::put_time(&parts, pattern.c_str())).view().size();
+}
+
 // 20240331, 202403310800 or 20240331080000
 std::optional<moment> from_packed_digits(std::int64_t digits) {
   if (digits < 100'000'000) digits *= 1'000'000;
@@ -185,6 +191,8 @@ std::optional<moment> parse_time(std::string_view cell, std::string const& strft
   char const* const rest = strptime(text.c_str(), strftime_pattern.c_str(), &parts);
   civil_date const date{parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday};
   if (rest == nullptr || !exists(date)) return std::nullopt;
+  // strptime lets fields be short, so that 4011 would pass for %y%m%d.
+  if (is_digits(cell) && spelt_length(parts, strftime_pattern) != cell.size()) return std::nullopt;
   auto const seconds = midnight_of(day_from(date)) + parts.tm_hour * 3600 + parts.tm_min * 60 + parts.tm_sec;
   if (*rest != '\0') {  // a pattern for the date alone may be followed by a clock time
     bool const has_clock = std::string_view(rest).find(':') != std::string_view::npos && seconds % seconds_per_day == 0;

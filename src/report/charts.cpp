@@ -18,12 +18,16 @@ json rounded(std::span<double const> values) {
   return list;
 }
 
+json named_values(std::vector<series> const& all) {
+  json list = json::array();
+  for (auto const& one : all) list.push_back({{"name", one.name}, {"values", rounded(one.values)}});
+  return list;
+}
+
 json table(json rows) { return {{"kind", "table"}, {"rows", std::move(rows)}}; }
 
 json lines(axes const& names, std::span<double const> x, std::vector<series> const& all) {
-  json block{{"kind", "lines"}, {"xName", names.x}, {"yName", names.y}, {"x", rounded(x)}, {"series", json::array()}};
-  for (auto const& one : all) block["series"].push_back({{"name", one.name}, {"values", rounded(one.values)}});
-  return block;
+  return {{"kind", "lines"}, {"xName", names.x}, {"yName", names.y}, {"x", rounded(x)}, {"series", named_values(all)}};
 }
 
 json histogram(axes const& names, double step, std::span<double const> values) {

@@ -21,6 +21,9 @@ struct axes {
 // To four significant digits, which keeps pages small.
 json rounded(std::span<double const> values);
 
+// Each as its name and its rounded values.
+json named_values(std::vector<series> const& all);
+
 // `rows` is an array of objects with the same keys, which become the headers.
 json table(json rows);
 json lines(axes const& names, std::span<double const> x, std::vector<series> const& all);

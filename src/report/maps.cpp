@@ -39,7 +39,7 @@ json zone_map(geo::zones const& city, std::string const& unit, std::vector<serie
               std::vector<bool> const& outlined) {
   auto block = base_map(city, "zoneMap", unit);
   block["outlined"] = outlined;
-  for (auto const& layer : layers) block["layers"].push_back({{"name", layer.name}, {"values", rounded(layer.values)}});
+  block["layers"] = named_values(layers);
   return block;
 }
 

@@ -122,10 +122,8 @@ result run(call const& job) {
 }  // namespace
 
 command od_evaluate() {
-  auto method = choice_option("method", "a method to test; the first is refitted without each source (default: all)",
-                              methods_asked({{}, {}}))
-                    .repeated();
-  method.default_value.clear();
+  auto method = methods_option(methods_asked({{}, {}}));
+  method.help += "; the first is refitted without each source";
   return {"od",
           "evaluate",
           "Test every method on origins and cells that it has not seen",

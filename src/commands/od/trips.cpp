@@ -50,7 +50,7 @@ void read_fixes(extraction& work, call const& job) {
   std::vector<io::role> roles{device_role(extractor.devices), io::time_role(io::value_kind::any_time),
                               io::latitude_role(), io::longitude_role()};
   auto const cut = job.args.text("cut");
-  io::role const flag{"occupied", io::value_kind::number, {"is_occupied", "hired"}};
+  io::role const flag{"occupied", io::value_kind::truth, {"is_occupied", "hired"}};
   if (job.args.has("device-per-file")) roles[device] = {"device", io::value_kind::file_name, {}, &extractor.devices};
   if (cut != "stays") roles.push_back(cut == "flag" ? flag : flag.optional());
   io::table_reader rows(job.args.all("gps"), roles, job.files);

@@ -9,7 +9,8 @@ drawers.table = (section, {rows}) => {
   const table = element(element(section, 'div', 'scroll'), 'table');
   const keys = Object.keys(rows[0] ?? {});
   const style = key => rows.every(row => typeof row[key] !== 'string') ? 'number' : '';
-  const spelling = {r2: 'R²', rmse: 'RMSE', mape: 'MAPE %', wmape: 'WMAPE %', cpc: 'CPC', mssim: 'MSSIM', nlod: 'NLOD', aadt: 'AADT'};
+  const spelling = {r2: 'R²', rmse: 'RMSE', mape: 'MAPE %', wmape: 'WMAPE %', cpc: 'CPC', mssim: 'MSSIM', nlod: 'NLOD', aadt: 'AADT',
+    geh5: 'GEH < 5', worst50: 'worst 50', tag: 'TAG', k30: 'K30', mae: 'MAE', amss: 'AMSS'};
   const head = element(table, 'tr');
   for (const key of keys) element(head, 'th', style(key), key.split('_').map(word => spelling[word] ?? word).join(' '));
   const styles = keys.map(style);

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <vector>
+
+namespace tripcast {
+
+// Interpolated between the two nearest values; NaN if there are none. Reorders the values.
+template <typename T>
+T quantile(std::vector<T>& values, double share) {
+  if (values.empty()) return std::numeric_limits<T>::quiet_NaN();
+  double const rank = share * static_cast<double>(values.size() - 1);
+  auto const below = values.begin() + static_cast<std::ptrdiff_t>(rank);
+  std::ranges::nth_element(values, below);
+  auto const part = static_cast<T>(rank - std::floor(rank));
+  return part > 0 ? *below + part * (*std::min_element(below + 1, values.end()) - *below) : *below;
+}
+
+template <typename T>
+T median(std::vector<T>& values) {
+  return quantile(values, 0.5);
+}
+
+template <typename T>
+constexpr T or_else(T value, T fallback) {
+  return std::isnan(value) ? fallback : value;
+}
+
+// A mean that passes over NaN, and is NaN itself until it has a value.
+struct running_mean {
+  double sum = 0, weight = 0;
+
+  void add(double value, double its_weight = 1) {
+    if (!std::isnan(value)) sum += its_weight * value, weight += its_weight;
+  }
+  double value() const { return weight > 0 ? sum / weight : std::numeric_limits<double>::quiet_NaN(); }
+};
+
+// Pearson's, over the pairs that have both values; NaN if either side is constant.
+class correlation {
+ public:
+  void add(double x, double y) {
+    if (!std::isnan(x + y)) ++count_, x_ += x, y_ += y, xx_ += x * x, yy_ += y * y, xy_ += x * y;
+  }
+  double value() const {
+    double const spread = (count_ * xx_ - x_ * x_) * (count_ * yy_ - y_ * y_);
+    return spread > 0 ? (count_ * xy_ - x_ * y_) / std::sqrt(spread) : std::numeric_limits<double>::quiet_NaN();
+  }
+
+ private:
+  double count_ = 0, x_ = 0, y_ = 0, xx_ = 0, yy_ = 0, xy_ = 0;
+};
+
+}  // namespace tripcast
