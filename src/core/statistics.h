@@ -9,23 +9,23 @@
 namespace tripcast {
 
 // Interpolated between the two nearest values; NaN if there are none. Reorders the values.
-template <typename T>
-T quantile(std::vector<T>& values, double share) {
-  if (values.empty()) return std::numeric_limits<T>::quiet_NaN();
+template <typename Value>
+Value quantile(std::vector<Value>& values, double share) {
+  if (values.empty()) return std::numeric_limits<Value>::quiet_NaN();
   double const rank = share * static_cast<double>(values.size() - 1);
   auto const below = values.begin() + static_cast<std::ptrdiff_t>(rank);
   std::ranges::nth_element(values, below);
-  auto const part = static_cast<T>(rank - std::floor(rank));
+  auto const part = static_cast<Value>(rank - std::floor(rank));
   return part > 0 ? *below + part * (*std::min_element(below + 1, values.end()) - *below) : *below;
 }
 
-template <typename T>
-T median(std::vector<T>& values) {
+template <typename Value>
+Value median(std::vector<Value>& values) {
   return quantile(values, 0.5);
 }
 
-template <typename T>
-constexpr T or_else(T value, T fallback) {
+template <typename Value>
+constexpr Value or_else(Value value, Value fallback) {
   return std::isnan(value) ? fallback : value;
 }
 

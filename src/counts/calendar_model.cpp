@@ -13,8 +13,8 @@ namespace {
 using variances = std::array<float, family_count>;  // in units of a day's noise, in the order of term_family
 
 // Where the search for each family's variance starts, and what holds it while there is little data.
-constexpr variances network_prior{30, 1, 0.5F, 0.3F, 0.5F, 3, 20, 20, 2, 1.5F, 30, 3, 0.1F, 1, 0.15F, 0.3F, 1};
-constexpr variances sensor_prior{1, 0.1F, 0.1F, 0.05F, 0.03F, 0.2F, 0.5F, 0.5F, 0.1F, 0, 1, 0.2F, 0.01F, 0.3F, 0, 0.3F, 0.3F};
+constexpr variances network_prior{30, 1, 0.3F, 0.3F, 0.2F, 3, 20, 20, 2, 1.5F, 30, 3, 0.1F, 1, 0.15F, 0.3F, 1};
+constexpr variances sensor_prior{1, 0.1F, 0.04F, 0.05F, 0.03F, 0.2F, 0.5F, 0.5F, 0.1F, 0, 1, 0.2F, 0.01F, 0.3F, 0, 0.3F, 0.3F};
 
 // The terms of every day, numbered with those that recur first.
 struct design {
@@ -45,7 +45,7 @@ struct design {
     return learn::fit_sparse_ridge(rows, targets, by_term, recurring);
   }
 
-  // MacKay's update of the variances by the evidence of some series, with the prior worth two terms a series.
+  // MacKay's update of the variances by the evidence of some series, with the prior worth fifteen terms a series.
   variances tuned(std::vector<learn::input_matrix> const& series, variances const& prior, run_context const& context) const {
     auto current = prior;
     for (int round = 0; round < 3; ++round) {
@@ -53,7 +53,7 @@ struct design {
       parallel_for(context, series.size(), [&](std::size_t i) { fits[i] = fit(series[i], current); });
       std::array<running_mean, family_count> evidence;
       for (auto const& one : fits) {
-        for (std::size_t family = 0; family < family_count; ++family) evidence.at(family).add(prior.at(family), 2);
+        for (std::size_t family = 0; family < family_count; ++family) evidence.at(family).add(prior.at(family), 15);
         for (std::size_t term = 0; term < families.size(); ++term) {
           float const certainty = one.certainty[term];
           if (certainty > 1e-4F) evidence.at(static_cast<std::size_t>(families[term])).add(std::min(one.size[term] / certainty, 300.0F), certainty);
@@ -83,6 +83,21 @@ learn::input_matrix network_departures(history const& past, std::vector<int> con
   return departures;
 }
 
+// How strongly a sensor follows the network's departures: near 1 unless the days show otherwise.
+float response_of(history const& past, std::size_t sensor, std::vector<int> const& weekdays, learn::input_matrix const& departures) {
+  if (past.habits[sensor].is_always_stuck != 0) return 0;
+  double products = 0, squares = 300;  // the weight of the prior
+  for (std::size_t i = 0; i < weekdays.size(); ++i) {
+    auto const day = static_cast<epoch_day>(past.roots.first_day + i);
+    auto const own = past.roots.at(sensor, day), usual = past.usual.at(sensor, weekdays[i]);
+    for (std::size_t p = 0; p < own.size(); ++p) {
+      float const foreseen = usual[p] * departures.row(i)[p], left = own[p] / past.level(sensor, day) - usual[p] - foreseen;
+      if (!std::isnan(left)) products += foreseen * std::clamp(left, -3.0F, 3.0F), squares += foreseen * foreseen;
+    }
+  }
+  return static_cast<float>(std::clamp(1 + products / squares, 0.0, 3.0));
+}
+
 }  // namespace
 
 calendar_model::calendar_model(history const& past, day_facts const& facts, day_inputs const& inputs, flow_grid& left_out, run_context const& context)
@@ -97,12 +112,14 @@ calendar_model::calendar_model(history const& past, day_facts const& facts, day_
   auto const network = days.fit(departures, days.tuned({departures}, network_prior, context));
   network_.assign(network.weights.values.begin(), network.weights.values.begin() + kept);
 
+  response_.resize(roots.sensors);
+  parallel_for(context, roots.sensors, [&](std::size_t sensor) { response_[sensor] = response_of(past, sensor, weekdays, departures); });
   auto const own_departures = [&](std::size_t sensor) {
     learn::input_matrix own(roots.days(), periods);
     for (std::size_t i = 0; i < own.values.size(); ++i) {
       auto const day = static_cast<epoch_day>(roots.first_day + i / periods);
       own.values[i] = roots.at(sensor, day)[i % periods] / past.level(sensor, day) -
-                      usual_.at(sensor, weekdays[i / periods])[i % periods] * (1 + or_else(departures.values[i], 0.0F));
+                      usual_.at(sensor, weekdays[i / periods])[i % periods] * (1 + response_[sensor] * or_else(departures.values[i], 0.0F));
     }
     return own;
   };
@@ -117,7 +134,7 @@ calendar_model::calendar_model(history const& past, day_facts const& facts, day_
     float* const expected = left_out.at(sensor, roots.first_day).data();
     for (std::size_t i = 0; i < own.left_out.values.size(); ++i) {
       float const usual = usual_.at(sensor, weekdays[i / periods])[i % periods];
-      expected[i] = std::max(0.0F, usual * (1 + network.left_out.values[i]) + own.left_out.values[i]);
+      expected[i] = std::max(0.0F, usual * (1 + response_[sensor] * network.left_out.values[i]) + own.left_out.values[i]);
     }
   }, "Learning the calendar");
 }
@@ -126,17 +143,19 @@ calendar_model::calendar_model(model_file const& file, std::size_t sensors, std:
     : terms_(file.header.at("terms").get<std::vector<std::string>>()),
       usual_{periods, file.get<float>("usual", sensors * 7 * periods)},
       network_(file.get<float>("network", terms_.size() * periods)),
-      own_(file.get<float>("own", sensors * network_.size())) {}
+      own_(file.get<float>("own", sensors * network_.size())),
+ response_(file.get<float>("response", sensors)) {}
 
 void calendar_model::save(model_file& file) const {
   file.header["terms"] = terms_.names();
   file.put("usual", usual_.values);
   file.put("network", network_);
   file.put("own", own_);
+  file.put("response", response_);
 }
 
 calendar_model::described_day calendar_model::describe(epoch_day date, day_facts const& facts, day_inputs const& inputs) const {
-  described_day described{{}, facts.days.weekday_like(date), std::vector<float>(usual_.periods, 1)};
+  described_day described{{}, facts.days.weekday_like(date), std::vector<float>(usual_.periods)};
   for (auto const& term : calendar_terms(date, facts, inputs)) {
     if (auto const known = terms_.find(term.name); known != no_id) described.terms.push_back({known, term.value});
   }
@@ -145,7 +164,7 @@ calendar_model::described_day calendar_model::describe(epoch_day date, day_facts
 }
 
 void calendar_model::expect_roots(described_day const& described, std::size_t sensor, std::span<float> roots) const {
-  std::ranges::transform(usual_.at(sensor, described.weekday_like), described.network, roots.begin(), std::multiplies{});
+  std::ranges::transform(usual_.at(sensor, described.weekday_like), described.network, roots.begin(), [&](float usual, float departure) { return usual * (1 + response_[sensor] * departure); });
   learn::add_product(described.terms, std::span(own_).subspan(sensor * network_.size(), network_.size()), roots);
   for (auto& root : roots) root = std::max(root, 0.0F);
 }

@@ -18,7 +18,7 @@ class calendar_model {
   struct described_day {
     learn::sparse_row terms;
     int weekday_like;
-    std::vector<float> network;  // a factor for each period
+    std::vector<float> network;  // its departure in each period
   };
   described_day describe(epoch_day date, day_facts const& facts, day_inputs const& inputs) const;
   void expect_roots(described_day const& described, std::size_t sensor, std::span<float> roots) const;
@@ -27,6 +27,7 @@ class calendar_model {
   id_pool terms_;
   weekly_profiles usual_;
   std::vector<float> network_, own_;  // [term][period] and [sensor][term][period]
+  std::vector<float> response_;  // by sensor, to the network's departures
 };
 
 }  // namespace tripcast::counts

@@ -110,7 +110,7 @@ std::vector<float> corrections::learn_lead(std::size_t span, replayed& rows, run
   auto& data = rows.data;
   learn::examples linear{{data.size(), signs}, data.y, data.weight, data.offset};
   for (std::size_t i = 0; i < data.size(); ++i) std::copy_n(data.x.row(i), signs, linear.x.row(i));
-  std::ranges::copy(learn::fit_least_absolute(std::move(linear), 3 / rows.independent_days, 0.3F), rule.weights.begin());
+  std::ranges::copy(learn::fit_least_absolute(std::move(linear), 40 / rows.independent_days, 0.3F), rule.weights.begin());
   std::vector<float> errors(data.size());
   for (std::size_t i = 0; i < data.size(); ++i) {
     data.x.row(i)[linear_input] = learn::dot(rule.weights, data.x.row(i));

@@ -36,6 +36,7 @@ class day_screen {
     bool const is_silent = summary.known > 0 && summary.peak == 0;
     if (is_silent && 2 * summary.known > flows.size() && !(habits_.usual_total < 20 && habits_.usual_peak > 0)) reject(0, flows.size(), fault_kind::dead);
     if (summary.is_stuck()) reject(0, flows.size(), fault_kind::stuck);
+    if (has_day_at_night()) reject(0, flows.size(), fault_kind::garbled);
     find_runs();
     for (std::size_t p = 0; p < flows.size(); ++p) {
       if (flows[p] > 3 * habits_.usual_peak + 50) reject(p, p + 1, fault_kind::spike);
@@ -45,6 +46,15 @@ class day_screen {
   std::vector<detector_fault> faults;
 
  private:
+  // Counts that have slid into the wrong hours put daytime traffic in the dead of night.
+  bool has_day_at_night() const {
+    int busy = 0;
+    for (std::size_t p = 0; p < flows_.size(); ++p) {
+      busy += habits_.busy.at(p) < 0.1F * habits_.usual_peak && flows_[p] > 0.35F * habits_.usual_peak + 30 ? 1 : 0;
+    }
+    return busy >= 3;
+  }
+
   // Runs of zeros where even a quiet day has traffic, and of one repeated count.
   void find_runs() {
     for (std::size_t begin = 0, end = 0; begin < flows_.size(); begin = end) {
@@ -93,7 +103,10 @@ sensor_habits habits_of(flow_grid const& flows, std::size_t sensor) {
   // Above the median, so that a place with a busy season is not taken for faulty then.
   habits.usual_peak = over_days(0.8, [](auto day) { return day_summary(day).peak; });
   habits.usual_total = over_days(0.5, [](auto day) { return day_summary(day).total; });
-  for (std::size_t p = 0; p < flows.periods; ++p) habits.quiet.at(p) = or_else(over_days(0.1, [&](auto day) { return day[p]; }), 0.0F);
+  for (std::size_t p = 0; p < flows.periods; ++p) {
+    habits.quiet.at(p) = or_else(over_days(0.1, [&](auto day) { return day[p]; }), 0.0F);
+    habits.busy.at(p) = quantile(values, 0.75);
+  }
   return habits;
 }
 

@@ -8,8 +8,8 @@
 
 namespace tripcast::counts {
 
-enum class fault_kind : std::uint8_t { negative, dead, stuck, spike, outage, level_shift };
-constexpr std::array<std::string_view, 6> fault_names{"negative", "dead", "stuck", "spike", "outage", "level shift"};
+enum class fault_kind : std::uint8_t { negative, dead, stuck, spike, outage, garbled, level_shift };
+constexpr std::array<std::string_view, 7> fault_names{"negative", "dead", "stuck", "spike", "outage", "garbled", "level shift"};
 
 struct detector_fault {
   id_index sensor;
@@ -22,7 +22,7 @@ struct detector_fault {
 // What a sensor's days are like. With these fixed, a day is screened by its own counts alone.
 struct sensor_habits {
   float usual_peak = no_flow, usual_total = 0;
-  std::array<float, most_periods> quiet{};  // the tenth percentile of each period
+  std::array<float, most_periods> quiet{}, busy{};  // the 10th and 75th percentiles of each period
   std::uint32_t is_always_stuck = 0;        // so its readings are all there is to forecast
 };
 

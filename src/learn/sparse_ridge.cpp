@@ -14,8 +14,8 @@ constexpr int rounds = 4;
 
 class ridge_solver {
  public:
-  ridge_solver(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> variances)
-      : rows_(rows), targets_(targets), outputs_(targets.columns), place_(variances.size(), unused) {
+  ridge_solver(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> variances, std::vector<float> trust)
+ : rows_(rows), targets_(targets), trust_(std::move(trust)), outputs_(targets.columns), place_(variances.size(), unused) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       auto const missing = std::count_if(targets.row(i), targets.row(i) + outputs_, [](float y) { return std::isnan(y); });
       if (2 * static_cast<std::size_t>(missing) > outputs_) continue;
@@ -50,7 +50,7 @@ class ridge_solver {
     std::vector<double> noise(outputs_, 1e-12);
     double freedom = 1e-6;
     for (auto const i : seen_) {
-      auto const [whole, of_kept] = leverage(rows_[i], kept);
+      auto const [whole, of_kept] = leverage(i, kept);
       freedom += 1 - whole;
       for (std::size_t k = 0; k < outputs_; ++k) {
         float const residual = pseudo.row(i)[k] - fitted.row(i)[k];
@@ -67,6 +67,22 @@ class ridge_solver {
     return fit;
   }
 
+ // Less for each row that is far from what the others and the priors allow, as under a heavy-tailed law.
+  std::vector<float> trust_in_rows(std::size_t input_count) const {
+    input_matrix weights(input_count, outputs_), fitted(rows_.size(), outputs_), filled = targets_;
+    for (auto& y : filled.values) y = or_else(y, 0.0F);
+    if (!inputs_.empty()) solve_for(filled, weights);
+    for (auto const i : seen_) add_product(rows_[i], weights.values, {fitted.row(i), outputs_});
+    auto const typical = typical_residuals(fitted, 1);
+    auto trust = trust_;
+    for (auto const i : seen_) {
+      running_mean square;
+      for (std::size_t k = 0; k < outputs_; ++k) square.add(std::pow((targets_.row(i)[k] - fitted.row(i)[k]) / (typical[k] + 1e-6F), 2));
+      trust[i] = static_cast<float>(std::min(1.0, 3 * std::max(1 - leverage(i, 0).first, 1e-3F) / (square.value() + 1e-9)));
+    }
+    return trust;
+  }
+
  private:
   static constexpr std::size_t unused = -1;
 
@@ -74,7 +90,7 @@ class ridge_solver {
     auto const size = static_cast<Eigen::Index>(inputs_.size());
     Eigen::MatrixXf system = Eigen::MatrixXf::Zero(size, size);
     for (auto const i : seen_) {
-      for_each_pair(rows_[i], [&](sparse_entry a, sparse_entry b) { system(place_[b.input], place_[a.input]) += a.value * b.value; });
+      for_each_pair(rows_[i], [&](sparse_entry a, sparse_entry b) { system(place_[b.input], place_[a.input]) += trust_[i] * a.value * b.value; });
     }
     for (Eigen::Index j = 0; j < size; ++j) system(j, j) += 1 / variances[inputs_[j]] + 1e-5F * system(j, j);
     Eigen::MatrixXf const root = system.llt().matrixL().solve(Eigen::MatrixXf::Identity(size, size));
@@ -97,7 +113,7 @@ class ridge_solver {
     for (auto const i : seen_) {
       for (auto const [input, value] : rows_[i]) {
         if (place_[input] == unused) continue;
-        for (std::size_t k = 0; k < outputs_; ++k) sums.row(place_[input])[k] += value * y.row(i)[k];
+        for (std::size_t k = 0; k < outputs_; ++k) sums.row(place_[input])[k] += trust_[i] * value * y.row(i)[k];
       }
     }
     multiply({inverse_.values.data(), sums.rows, sums.rows}, {sums.values.data(), sums.rows, outputs_}, solved.values.data(), precision::single);
@@ -123,10 +139,10 @@ class ridge_solver {
     return step % 7 == 0 ? step + 1 : step;
   }
 
-  std::pair<float, float> leverage(sparse_row const& row, std::size_t kept) const {
+  std::pair<float, float> leverage(std::size_t row, std::size_t kept) const {
     float whole = 0, of_kept = 0;
-    for_each_pair(row, [&](sparse_entry a, sparse_entry b) {
-      float const term = a.value * b.value * inverse_.row(place_[a.input])[place_[b.input]];
+    for_each_pair(rows_[row], [&](sparse_entry a, sparse_entry b) {
+      float const term = trust_[row] * a.value * b.value * inverse_.row(place_[a.input])[place_[b.input]];
       whole += term;
       of_kept += a.input < kept ? term : 0;
     });
@@ -135,6 +151,7 @@ class ridge_solver {
 
   std::span<sparse_row const> rows_;
   input_matrix const& targets_;
+  std::vector<float> trust_;  // by row
   std::size_t outputs_;
   std::vector<std::size_t> seen_, inputs_, place_;  // the rows with targets, their inputs, and each input's place among those
   input_matrix inverse_;
@@ -143,7 +160,8 @@ class ridge_solver {
 }  // namespace
 
 ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> variances, std::size_t kept, float clip) {
-  return ridge_solver(rows, targets, variances).solve(variances, kept, clip);
+  auto trust = ridge_solver(rows, targets, variances, std::vector<float>(rows.size(), 1)).trust_in_rows(variances.size());
+  return ridge_solver(rows, targets, variances, std::move(trust)).solve(variances, kept, clip);
 }
 
 void add_product(sparse_row const& row, std::span<float const> weights, std::span<float> outputs) {
