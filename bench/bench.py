@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
-MAXIMUM_MB = {"auto": 3000, "lightgbm": 3000, "mlp": 3000, "cnn": 3000, "gps": 4000}
+MAXIMUM_MB = {"auto": 3000, "lightgbm": 3000, "mlp": 3000, "cnn": 3000, "gps": 4000, "counts": 6000}
 
 
 @dataclass
@@ -103,12 +103,31 @@ def stays(folder: Path, options: argparse.Namespace) -> bool:
     return peer >= 20 * own
 
 
+def counts(folder: Path, options: argparse.Namespace) -> bool:
+    print("Simulated detectors, two years of quarter hours: counts fit + a month's forecast + patterns with a report")
+    folder.mkdir()
+    holds, costs = True, []
+    for sensors in (options.sensors // 10, options.sensors):
+        inputs = folder / str(sensors)
+        simulate("counts", inputs, sensors)
+        words = [inputs / "counts.parquet", "--holidays", "DE-NW"]
+        fit = tripcast("counts", "fit", *words, "--out", inputs / "model")
+        predict = tripcast("counts", "predict", inputs / "model", "--to", "2025-01-30", "--out", inputs / "f.parquet")
+        patterns = tripcast("counts", "patterns", *words, "--out", inputs / "days.csv", "--report", inputs / "r.html")
+        page_mb = (inputs / "r.html").stat().st_size / 1e6
+        costs.append(1e3 * fit.seconds / sensors)
+        print(f"  {fit.summary['inputs'][-1]['rows']:,} counts, {costs[-1]:.1f} ms a detector, report {page_mb:.1f} MB")
+        holds &= show("counts", fit, predict, patterns) and page_mb < 10
+    return holds and costs[1] <= 1.5 * costs[0]
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (tehran, mlp, gps, stays)}
+    cases = {case.__name__: case for case in (tehran, mlp, gps, stays, counts)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
     parser.add_argument("--method", action="append", help="for tehran: only this method")
     parser.add_argument("--phones", type=int, default=443_000, help="for gps: how many phones the large run has")
+    parser.add_argument("--sensors", type=int, default=5000, help="for counts: how many the large run has")
     parser.add_argument("--traces", nargs=2, type=Path, metavar=("PARQUET", "ZONES"), help="for stays: real traces")
     options = parser.parse_args()
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would hold the peers back

@@ -21,11 +21,13 @@ struct design {
   id_pool names;
   std::vector<term_family> families;
   std::vector<learn::sparse_row> rows;
+  std::vector<float> recency;  // by row: full for the last year, then halving every two
   std::size_t recurring = 0;
 
   design(flow_grid const& roots, day_facts const& facts, day_inputs const& inputs) : rows(roots.days()) {
     std::vector<std::vector<calendar_term>> terms;
     for (auto day = roots.first_day; day < roots.end_day; ++day) terms.push_back(calendar_terms(day, facts, inputs));
+    for (auto age = rows.size(); age > 0; --age) recency.push_back(std::exp2(std::min(0.0F, (365 - static_cast<float>(age)) / 730)));
     for (bool const recurs : {true, false}) {
       for (std::size_t day = 0; day < rows.size(); ++day) {
         for (auto const& term : terms[day]) {
@@ -42,7 +44,7 @@ struct design {
     std::vector<float> by_term;
     by_term.reserve(families.size());
     for (auto const family : families) by_term.push_back(by_family.at(static_cast<std::size_t>(family)));
-    return learn::fit_sparse_ridge(rows, targets, by_term, recurring);
+    return learn::fit_sparse_ridge(rows, targets, recency, by_term, recurring);
   }
 
   // MacKay's update of the variances by the evidence of some series, with the prior worth fifteen terms a series.

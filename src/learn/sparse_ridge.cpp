@@ -11,6 +11,7 @@ namespace tripcast::learn {
 namespace {
 
 constexpr int rounds = 4;
+constexpr float clip = 1.5F;  // typical residuals
 
 class ridge_solver {
  public:
@@ -29,7 +30,7 @@ class ridge_solver {
 
   // Huber's estimate by pseudo-observations: a residual is clipped, or a gap filled by the fit, and the same system
   // is solved again.
-  ridge_fit solve(std::span<float const> variances, std::size_t kept, float clip) {
+  ridge_fit solve(std::span<float const> variances, std::size_t kept) {
     ridge_fit fit{{variances.size(), outputs_}, {rows_.size(), outputs_}, std::vector<float>(variances.size()), std::vector<float>(variances.size())};
     input_matrix fitted(rows_.size(), outputs_), pseudo = fitted;
     std::vector<float> bound(outputs_, std::numeric_limits<float>::infinity());
@@ -159,9 +160,9 @@ class ridge_solver {
 
 }  // namespace
 
-ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> variances, std::size_t kept, float clip) {
-  auto trust = ridge_solver(rows, targets, variances, std::vector<float>(rows.size(), 1)).trust_in_rows(variances.size());
-  return ridge_solver(rows, targets, variances, std::move(trust)).solve(variances, kept, clip);
+ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> row_weights, std::span<float const> variances, std::size_t kept) { auto trust = ridge_solver(rows, targets, variances, std::vector<float>(rows.size(), 1)).trust_in_rows(variances.size());
+  std::ranges::transform(trust, row_weights, trust.begin(), std::multiplies{});
+  return ridge_solver(rows, targets, variances, std::move(trust)).solve(variances, kept);
 }
 
 void add_product(sparse_row const& row, std::span<float const> weights, std::span<float> outputs) {
