@@ -48,9 +48,9 @@ struct design {
   }
 
   // MacKay's update of the variances by the evidence of some series, with the prior worth fifteen terms a series.
-  variances tuned(std::vector<learn::input_matrix> const& series, variances const& prior, run_context const& context) const {
+  variances tuned(std::vector<learn::input_matrix> const& series, variances const& prior, int rounds, run_context const& context) const {
     auto current = prior;
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < rounds; ++round) {
       std::vector<learn::ridge_fit> fits(series.size());
       parallel_for(context, series.size(), [&](std::size_t i) { fits[i] = fit(series[i], current); });
       std::array<running_mean, family_count> evidence;
@@ -85,6 +85,20 @@ learn::input_matrix network_departures(history const& past, std::vector<int> con
   return departures;
 }
 
+// Rush hours are noisy and evenings seasonal, so each period gets variances of its own, starting from the whole day's.
+learn::ridge_fit fit_network(design const& days, learn::input_matrix const& departures, run_context const& context) {
+  auto const whole_day = days.tuned({departures}, network_prior, 3, context);
+  learn::ridge_fit all{{days.names.size(), departures.columns}, {departures.rows, departures.columns}};
+  parallel_for(context, departures.columns, [&](std::size_t period) {
+    learn::input_matrix own(departures.rows, 1);
+    for (std::size_t i = 0; i < own.rows; ++i) own.values[i] = departures.row(i)[period];
+    auto const found = days.fit(own, days.tuned({own}, whole_day, 1, context));
+    for (std::size_t i = 0; i < all.weights.rows; ++i) all.weights.row(i)[period] = found.weights.values[i];
+    for (std::size_t i = 0; i < own.rows; ++i) all.left_out.row(i)[period] = found.left_out.values[i];
+  });
+  return all;
+}
+
 // How strongly a sensor follows the network's departures: near 1 unless the days show otherwise.
 float response_of(history const& past, std::size_t sensor, std::vector<int> const& weekdays, learn::input_matrix const& departures) {
   if (past.habits[sensor].is_always_stuck != 0) return 0;
@@ -111,7 +125,7 @@ calendar_model::calendar_model(history const& past, day_facts const& facts, day_
   std::vector<int> weekdays;
   for (auto day = roots.first_day; day < roots.end_day; ++day) weekdays.push_back(facts.days.weekday_like(day));
   auto const departures = network_departures(past, weekdays, context);
-  auto const network = days.fit(departures, days.tuned({departures}, network_prior, context));
+  auto const network = fit_network(days, departures, context);
   network_.assign(network.weights.values.begin(), network.weights.values.begin() + kept);
 
   response_.resize(roots.sensors);
@@ -127,7 +141,7 @@ calendar_model::calendar_model(history const& past, day_facts const& facts, day_
   };
   std::vector<learn::input_matrix> sample;
   for (std::size_t sensor = 0; sensor < roots.sensors; sensor += roots.sensors / 16 + 1) sample.push_back(own_departures(sensor));
-  auto const own_variances = roots.sensors > 1 ? days.tuned(sample, sensor_prior, context) : variances{};
+  auto const own_variances = roots.sensors > 1 ? days.tuned(sample, sensor_prior, 3, context) : variances{};
   own_.resize(roots.sensors * kept);
   left_out = {roots.sensors, periods, roots.first_day, roots.end_day};
   parallel_for(context, roots.sensors, [&](std::size_t sensor) {

@@ -67,9 +67,10 @@ void sensor_memory::observe(epoch_day day, day_kind kind, std::span<float const>
     last_shape_[p] = std::clamp(shape - usual, -2 * reach, 2 * reach);
     shapes_[latest][kind.sort][p] = trust * last_shape_[p];
     follow(weekday_shape_[kind.weekday][p], shape - usual, 0.15F * trust, reach);
-    for (auto const& [which, rate] : {std::pair{fast, 0.3F}, {middling, 0.07F}, {slow, kind.sort == 0 ? 0.012F : 0.035F}}) {
-      follow(shapes_[which][kind.sort][p], shape, trust * std::max(rate, at_least / 2), which == fast ? 2 * reach : reach);
-    }
+    auto const move = [&](pace which, float value, float rate) { follow(shapes_[which][kind.sort][p], value, trust * std::max(rate, at_least / 2), which == fast ? 2 * reach : reach); };
+    move(fast, shape, 0.3F);
+    move(middling, shape, 0.07F);
+    move(slow, std::clamp(shape, usual - reach / 2, usual + reach / 2), kind.sort == 0 ? 0.012F : 0.035F);  // nearly a median
     float const size = noise(kind, p);
     noise_[kind.sort][p] = size + trust * std::max(0.04F, at_least) * (std::min(std::abs(error) * unit, 4 * size) - size);
   }
