@@ -46,7 +46,9 @@ class term_list {
     add_between(season, "all", 8 * years, 8);
     add_between(season_by_day, is_working ? "work" : std::to_string(like), 12 * years, 12);
     if (is_working && !days_.is_working_day(day_ + 1)) add_between(season_by_day, "eve", 6 * years, 6);
+    if (!is_working) add_between(season_by_day, "off", 12 * years, 12);
     add_between(fortnight, "all", 26 * years, 26);
+    if (!is_working) add_between(week_of_year, "off", 52 * years, 52);
     if (is_working) add_between(week_of_year, "of month", (civil(day_).day - 1) * 4 / 31.0, 4);  // pay days
     // School holidays keep to numbered weeks, or to Easter.
     epoch_day const thursday = day_ - weekday_of(day_) + 3;
