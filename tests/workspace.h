@@ -9,6 +9,8 @@
 #include "core/files.h"
 #include "core/json.h"
 #include "core/text.h"
+#include "io/number_text.h"
+#include "io/table_writer.h"
 
 namespace tripcast {
 
@@ -24,6 +26,26 @@ class workspace : public testing::Test {
 
   static std::string read(std::filesystem::path const& path) {
     return (std::stringstream() << std::ifstream(path).rdbuf()).str();
+  }
+
+  void write_table(std::filesystem::path const& path, table_stream rows) {
+    io::session files({}, context);
+    io::write_table(rows, path, files);
+  }
+
+  // A CSV file with no quotes, as objects. Cells that are numbers become numbers, and blank ones null.
+  static json rows_of(std::filesystem::path const& path) {
+    auto const lines = split(trimmed(read(path)), '\n'), header = split(lines[0], ',');
+    json rows = json::array();
+    for (auto const& line : std::span(lines).subspan(1)) {
+      auto const cells = split(line, ',');
+      auto& row = rows.emplace_back();
+      for (std::size_t i = 0; i < header.size(); ++i) {
+        auto const number = io::parse_number(cells.at(i), '.');
+        row[header[i]] = number ? json(*number) : cells[i].empty() ? json() : json(cells[i]);
+      }
+    }
+    return rows;
   }
 
   int status_of(std::string const& line) {

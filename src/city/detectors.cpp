@@ -32,10 +32,12 @@ double detectors::expected(std::size_t sensor, epoch_day day, double hour) const
   double const size = own.uniform(300, 1500), inbound = own.uniform(), seasonal = own.uniform(0.02, 0.1);
   int const weekday = calendar_.weekday_like(day);
   auto const date = civil(day);
-  bool const is_quiet = (date.month == 12 && date.day > 23) || date.month == 8 || (!calendar_.is_working_day(day - 1) && !calendar_.is_working_day(day + 1));
+  bool const is_quiet = (date.month == 12 && date.day > 23) || date.month == 8 ||
+                        (!calendar_.is_working_day(day - 1) && !calendar_.is_working_day(day + 1));
   double const commuters = weekday > 4 ? 0 : is_quiet ? 0.55 : 1;
   double const shape = 0.04 + (weekday == 6 ? 0.35 : 0.5) * bump(hour, weekday > 4 ? 14.5 : 13.5, 4.3) +
-                       commuters * (inbound * 0.7 * bump(hour, 7.8, 1) + (1 - inbound) * 0.6 * bump(hour, weekday == 4 ? 15.5 : 17, 1.4));
+                       commuters * (inbound * 0.7 * bump(hour, 7.8, 1) +
+                                    (1 - inbound) * 0.6 * bump(hour, weekday == 4 ? 15.5 : 17, 1.4));
   double const years = (day - first_day) / 365.25;
   double const weather = std::exp(0.025 * random_.branch(1'000'000 + day).normal());
   double const works = sensor % 12 == 6 && years > 1 ? 0.6 : 1;
@@ -53,7 +55,8 @@ table_stream detectors::counts() const {
       double mean = 0;
       for (int minute = 0; minute < 1440; minute += slot_minutes_) {
         if (minute % 60 == 0) mean = expected(sensor, day, minute / 60.0 + 0.5) / per_hour;
-        double const count = with_faults(noise.poisson(mean), sensor, static_cast<int>(number), minute / 60.0, per_hour);
+        double const count =
+            with_faults(noise.poisson(mean), sensor, static_cast<int>(number), minute / 60.0, per_hour);
         if (std::isnan(count)) continue;
         batch[0].integers.push_back(midnight_of(day) + 60 * minute);
         batch[1].integers.push_back(static_cast<std::int64_t>(sensor));
@@ -61,7 +64,9 @@ table_stream detectors::counts() const {
       }
     }
   };
-  return {{{"time", column_type::clock_time}, text_column("sensor", names), {"count"}}, static_cast<std::size_t>(days_), add_day};
+  return {{{"time", column_type::clock_time}, text_column("sensor", names), {"count"}},
+          static_cast<std::size_t>(days_),
+          add_day};
 }
 
 }  // namespace tripcast::city

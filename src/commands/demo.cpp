@@ -58,7 +58,8 @@ class story {
     std::string line = "tripcast " + name;
     for (auto const& [key, value] : given) {
       auto const& declared = *std::ranges::find(chosen.options, key, &option::name);
-      bool const is_file = (declared.type == value_type::input_path && key != "holidays") || declared.type == value_type::output_table || key == "out" || key == "report";
+      bool const is_file = (declared.type == value_type::input_path && key != "holidays") ||
+                           declared.type == value_type::output_table || key == "out" || key == "report";
       values[key].push_back(is_file ? (folder_ / value).string() : value);
       line += (declared.is_positional ? " " : " --" + key + " ") + shell_word(value);
     }
@@ -112,10 +113,15 @@ void tell_od(city::simulated_city const& city, fs::path const& folder, story& st
 
 void tell_counts(fs::path const& folder, story& steps, io::session& files) {
   write_table(city::detectors(24, 731, 60, files.context.seed).counts(), folder / "counts.csv", files);
-  std::pair<std::string, std::string> const counts{"counts", "counts.csv"}, holidays{"holidays", city::detectors::region};
-  steps.run("counts patterns", {counts, holidays, {"out", "days.csv"}, {"factors", "factors.csv"}, {"faults", "faults.csv"}}, "The road network's kinds of day", "counts-patterns.html");
+  std::pair<std::string, std::string> const counts{"counts", "counts.csv"},
+      holidays{"holidays", city::detectors::region};
+  steps.run("counts patterns",
+            {counts, holidays, {"out", "days.csv"}, {"factors", "factors.csv"}, {"faults", "faults.csv"}},
+            "The road network's kinds of day", "counts-patterns.html");
   steps.run("counts fit", {counts, holidays, {"out", "counts.model"}});
-  steps.run("counts predict", {{"model", "counts.model"}, {"from", "2025-01-01"}, {"to", "2025-06-30"}, {"out", "forecast.csv"}}, "Every detector, half a year ahead", "counts-forecast.html");
+  steps.run("counts predict",
+            {{"model", "counts.model"}, {"from", "2025-01-01"}, {"to", "2025-06-30"}, {"out", "forecast.csv"}},
+            "Every detector, half a year ahead", "counts-forecast.html");
   steps.run("counts evaluate", {counts, holidays}, "How far to trust the forecasts", "counts-evaluate.html");
 }
 

@@ -27,8 +27,8 @@ void require_not_an_input(std::string const& output, command const& chosen, argu
 }
 
 // Outputs are checked and opened before the work, so that a slip costs no time.
-void stage(std::map<std::string, staged_file>& outputs, std::string const& name, std::vector<std::string> const& extensions,
-           command const& chosen, arguments const& args) {
+void stage(std::map<std::string, staged_file>& outputs, std::string const& name,
+           std::vector<std::string> const& extensions, command const& chosen, arguments const& args) {
   if (!args.has(name)) return;
   auto const path = args.text(name);
   if (!extensions.empty() && std::ranges::count(extensions, extension_of(path)) == 0) {

@@ -81,17 +81,22 @@ calendar calendar_of(call const& job) {
 
 calendar calendar_of(call const& job, model_file const& model) {
   auto const& saved = model.header.at("calendar");
-  calendar days{saved.at("weekend").get<unsigned>(), saved.at("holidays"), saved.at("first_year"), saved.at("last_year")};
+  calendar days{saved.at("weekend").get<unsigned>(), saved.at("holidays"), saved.at("first_year"),
+                saved.at("last_year")};
   auto const given = calendar_of(job);
   // A table of holidays says nothing of the weekend.
-  auto const weekend = job.args.has("weekend") || region_calendar(job.args.text("holidays")) ? given.weekend : days.weekend;
+  auto const weekend =
+      job.args.has("weekend") || region_calendar(job.args.text("holidays")) ? given.weekend : days.weekend;
   if (job.args.has("holidays")) days = given;
   days.weekend = weekend;
   return days;
 }
 
 void save_calendar(calendar const& days, model_file& model) {
-  model.header["calendar"] = {{"weekend", days.weekend.to_ulong()}, {"holidays", days.holidays}, {"first_year", days.first_year}, {"last_year", days.last_year}};
+  model.header["calendar"] = {{"weekend", days.weekend.to_ulong()},
+                              {"holidays", days.holidays},
+                              {"first_year", days.first_year},
+                              {"last_year", days.last_year}};
 }
 
 std::vector<option> general_options() {
@@ -138,9 +143,11 @@ void apply_general_options(arguments const& args, run_context& context) {
 std::optional<epoch_seconds> time_of(arguments const& args, std::string const& name) {
   if (!args.has(name)) return std::nullopt;
   auto const found = io::parse_time(args.text(name));
-  if (found && found->is_instant && args.has("timezone")) return local_clock(args.text("timezone")).to_local(found->seconds);
+  if (found && found->is_instant && args.has("timezone"))
+    return local_clock(args.text("timezone")).to_local(found->seconds);
   if (!found || found->is_instant) {
-    throw call_error("--" + name + " cannot be " + in_quotes(args.text(name)), "Write a local time as in '2024-03-31 09:00', or add --timezone to one with an offset.");
+    throw call_error("--" + name + " cannot be " + in_quotes(args.text(name)),
+                     "Write a local time as in '2024-03-31 09:00', or add --timezone to one with an offset.");
   }
   return found->seconds;
 }

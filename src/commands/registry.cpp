@@ -9,14 +9,15 @@ namespace tripcast::commands {
 
 std::vector<tool> const& tools() {
   static std::vector<tool> const all{{"od", "Estimate how many trips go from each zone to each other, each hour"},
-{"counts", "Find a road network's day patterns and forecast every detector"}};
+                                     {"counts", "Find a road network's day patterns and forecast every detector"}};
   return all;
 }
 
 std::vector<command> const& all_commands() {
   static auto const all = [] {
-    std::vector list{od_trips(),    od_matrix(),  od_fit(),     od_predict(),
-                     od_evaluate(), od_compare(), od_convert(), counts_tidy(), counts_patterns(), counts_fit(), counts_predict(), counts_evaluate(), demo()};
+    std::vector list{od_trips(),       od_matrix(),       od_fit(),      od_predict(),      od_evaluate(),
+                     od_compare(),     od_convert(),      counts_tidy(), counts_patterns(), counts_fit(),
+                     counts_predict(), counts_evaluate(), demo()};
     for (auto& one : list) one.options = one.options + general_options();
     return list;
   }();

@@ -111,9 +111,12 @@ void count_series<Value>::settle(input_log& log, run_context const& context) {
     auto const& tally = tallies[sensor];
     auto const example = in_quotes(sensors[sensor]) + " at " + time_text(tally.first_conflict);
     // The hour that comes twice in autumn, and a few corrections, are all that a file may have.
-    if (tally.conflicts > std::max<std::size_t>(seconds_per_hour / slot_seconds[sensor], readings[sensor].size() / 20)) {
-      throw input_error(log.file, std::format("{} of one sensor have different counts (first: {})", counted(tally.conflicts, "slot"), example),
-                        "Name every column that tells series apart, such as lane or direction, with --column sensor=HEADER.");
+    if (tally.conflicts >
+        std::max<std::size_t>(seconds_per_hour / slot_seconds[sensor], readings[sensor].size() / 20)) {
+      throw input_error(
+          log.file,
+          std::format("{} of one sensor have different counts (first: {})", counted(tally.conflicts, "slot"), example),
+          "Name every column that tells series apart, such as lane or direction, with --column sensor=HEADER.");
     }
     log.drop("repeated count", tally.repeats);
     log.drop("another count for the same slot, averaged in", tally.conflicts, example);

@@ -25,7 +25,9 @@ table_stream table_of(json const& rows, table columns) {
 table columns_like(json const& row) {
   table columns;
   for (auto const& [name, value] : row.items()) {
-    columns.push_back({name, value.is_string() ? column_type::text : value.is_number_integer() ? column_type::integer : column_type::number});
+    columns.push_back({name, value.is_string()           ? column_type::text
+                             : value.is_number_integer() ? column_type::integer
+                                                         : column_type::number});
   }
   return columns;
 }

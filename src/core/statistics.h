@@ -8,16 +8,9 @@
 
 namespace tripcast {
 
-// Interpolated between the two nearest values; NaN if there are none. Reorders the values.
-template <typename Value>
-Value quantile(std::vector<Value>& values, double share) {
-  if (values.empty()) return std::numeric_limits<Value>::quiet_NaN();
-  double const rank = share * static_cast<double>(values.size() - 1);
-  auto const below = values.begin() + static_cast<std::ptrdiff_t>(rank);
-  std::ranges::nth_element(values, below);
-  auto const part = static_cast<Value>(rank - std::floor(rank));
-  return part > 0 ? *below + part * (*std::min_element(below + 1, values.end()) - *below) : *below;
-}
+// Interpolated between the two nearest values; NaN if there are none. Sorts the values.
+float quantile(std::vector<float>& values, double share);
+double quantile(std::vector<double>& values, double share);
 
 template <typename Value>
 Value median(std::vector<Value>& values) {

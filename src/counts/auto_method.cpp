@@ -35,7 +35,8 @@ class auto_forecaster : public forecaster {
 
   day_forecasts start(outlook const& known) const override {
     return [this, known, memories = memories_, unseen = end_day_](epoch_day day) mutable {
-      auto const end = std::min({day, known.recent != nullptr ? known.recent->end_day : 0, known.as_of ? day_of(*known.as_of) + 1 : day});
+      auto const end = std::min(
+          {day, known.recent != nullptr ? known.recent->end_day : 0, known.as_of ? day_of(*known.as_of) + 1 : day});
       for (; unseen < end; ++unseen) {
         if (known.recent->has(unseen)) observe(unseen, known, memories);
       }
@@ -58,7 +59,8 @@ class auto_forecaster : public forecaster {
     });
   }
 
-  std::vector<root_forecast> forecast(epoch_day day, outlook const& known, std::span<sensor_memory const> memories) const {
+  std::vector<root_forecast> forecast(epoch_day day, outlook const& known,
+                                      std::span<sensor_memory const> memories) const {
     auto const described = calendar_.describe(day, known.facts, inputs_);
     auto const kind = day_kind::of(day, known.facts.days);
     float const network = network_surprise(memories, day);
@@ -66,10 +68,14 @@ class auto_forecaster : public forecaster {
     std::vector<root_forecast> forecasts(memories.size() * periods_);
     parallel_blocks(known.context, memories.size(), block, [&](std::size_t begin, std::size_t end) {
       std::vector<float> expected((end - begin) * periods_);
-      for (auto sensor = begin; sensor < end; ++sensor) calendar_.expect_roots(described, sensor, {&expected[(sensor - begin) * periods_], periods_});
-      corrections_.correct(day, kind, memories.subspan(begin, end - begin), network, expected, {&forecasts[begin * periods_], expected.size()});
+      for (auto sensor = begin; sensor < end; ++sensor)
+        calendar_.expect_roots(described, sensor, {&expected[(sensor - begin) * periods_], periods_});
+      corrections_.correct(day, kind, memories.subspan(begin, end - begin), network, expected,
+                           {&forecasts[begin * periods_], expected.size()});
       for (auto sensor = begin; is_today && sensor < end; ++sensor) {
-        corrections_.update_today(known.recent->at(sensor, day), second_of_day(*known.as_of) / known.recent->period_seconds(), {&forecasts[sensor * periods_], periods_});
+        corrections_.update_today(known.recent->at(sensor, day),
+                                  second_of_day(*known.as_of) / known.recent->period_seconds(),
+                                  {&forecasts[sensor * periods_], periods_});
       }
     });
     return forecasts;
@@ -85,7 +91,9 @@ class auto_forecaster : public forecaster {
 
 }  // namespace
 
-std::unique_ptr<forecaster> fit_auto(fit_task const& task) { return std::make_unique<auto_forecaster>(task, flow_grid()); }
+std::unique_ptr<forecaster> fit_auto(fit_task const& task) {
+  return std::make_unique<auto_forecaster>(task, flow_grid());
+}
 
 std::unique_ptr<forecaster> load_auto(model_file const& file, std::size_t sensors, std::size_t periods) {
   return std::make_unique<auto_forecaster>(file, sensors, periods);

@@ -11,7 +11,8 @@ namespace tripcast::counts {
 class calendar_model {
  public:
   // `left_out` gets the expectation of each day of the history, as if that day had not been seen.
-  calendar_model(history const& past, day_facts const& facts, day_inputs const& inputs, flow_grid& left_out, run_context const& context);
+  calendar_model(history const& past, day_facts const& facts, day_inputs const& inputs, flow_grid& left_out,
+                 run_context const& context);
   calendar_model(model_file const& file, std::size_t sensors, std::size_t periods);
   void save(model_file& file) const;
 
@@ -27,7 +28,7 @@ class calendar_model {
   id_pool terms_;
   weekly_profiles usual_;
   std::vector<float> network_, own_;  // [term][period] and [sensor][term][period]
-  std::vector<float> response_;  // by sensor, to the network's departures
+  std::vector<float> response_;       // by sensor, to the network's departures
 };
 
 }  // namespace tripcast::counts

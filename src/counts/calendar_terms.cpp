@@ -13,7 +13,9 @@ using enum term_family;
 constexpr double year_days = 365.2425;
 
 // "Christmas Day (observed)" is Christmas Day. Of two holidays on one day, the first.
-std::string bare_holiday(std::string const& name) { return lower_case(trimmed(name.substr(0, name.find_first_of("(;")))); }
+std::string bare_holiday(std::string const& name) {
+  return lower_case(trimmed(name.substr(0, name.find_first_of("(;"))));
+}
 
 int days_from_new_year(epoch_day day) {
   auto const date = civil(day);
@@ -23,11 +25,16 @@ int days_from_new_year(epoch_day day) {
 class term_list {
  public:
   term_list(epoch_day day, calendar const& days)
-      : day_(day), days_(days), kind_(days.is_working_day(day) ? "work" : days.is_holiday(day) ? "holiday" : "off") {}
+      : day_(day),
+        days_(days),
+        kind_(days.is_working_day(day) ? "work"
+              : days.is_holiday(day)   ? "holiday"
+                                       : "off") {}
 
   void add(term_family family, std::string const& name, float value = 1) {
     auto key = std::format("{} {}", static_cast<int>(family), name);
-    if (value != 0 && std::ranges::count(terms, key, &calendar_term::name) == 0) terms.push_back({family, std::move(key), value});
+    if (value != 0 && std::ranges::count(terms, key, &calendar_term::name) == 0)
+      terms.push_back({family, std::move(key), value});
   }
 
   // Two neighbouring knots share the day, so that the curve between them is a line.
@@ -71,7 +78,8 @@ class term_list {
       if (!days_.is_working_day(day_ - 1)) add(near_holiday, "holiday after a day off");
       return;
     }
-    if (days_.is_working_day(day_) && !days_.is_working_day(day_ - 1) && !days_.is_working_day(day_ + 1)) add(holiday, "bridge");
+    if (days_.is_working_day(day_) && !days_.is_working_day(day_ - 1) && !days_.is_working_day(day_ + 1))
+      add(holiday, "bridge");
     for (int const offset : {-2, -1, 1, 2, 3}) {
       auto const other = days_.holidays.find(day_ - offset);
       if (other == days_.holidays.end()) continue;
@@ -118,7 +126,8 @@ std::vector<calendar_term> calendar_terms(epoch_day day, day_facts const& facts,
   auto const values = inputs.on(day, facts);
   for (std::size_t i = 0; i < values.size(); ++i) {
     list.add(i < inputs.weather.size() ? weather : event, std::to_string(i), values[i]);
-    if (i < inputs.weather.size() && !facts.days.is_working_day(day)) list.add(weather, std::format("{} off", i), values[i]);
+    if (i < inputs.weather.size() && !facts.days.is_working_day(day))
+      list.add(weather, std::format("{} off", i), values[i]);
   }
   return std::move(list.terms);
 }

@@ -10,8 +10,23 @@ namespace tripcast::counts {
 // Terms of one family share a prior variance. Those from `this_week` on never recur: they keep a passing spell from
 // being learnt as a season.
 enum class term_family {
-  weekday, season, season_by_day, fortnight, week_of_year, easter_week, holiday, named_holiday, near_holiday,
-  near_named_holiday, fixed_date, turn_of_year, weather, event, this_week, this_month, this_year
+  weekday,
+  season,
+  season_by_day,
+  fortnight,
+  week_of_year,
+  easter_week,
+  holiday,
+  named_holiday,
+  near_holiday,
+  near_named_holiday,
+  fixed_date,
+  turn_of_year,
+  weather,
+  event,
+  this_week,
+  this_month,
+  this_year
 };
 constexpr std::size_t family_count = 17;
 

@@ -12,12 +12,14 @@ namespace tripcast::counts {
 class corrections {
  public:
   // `memories` end up as they are after the last day.
-  corrections(history const& past, flow_grid const& expected, calendar const& days, std::vector<sensor_memory>& memories, run_context const& context);
+  corrections(history const& past, flow_grid const& expected, calendar const& days,
+              std::vector<sensor_memory>& memories, run_context const& context);
   explicit corrections(model_file const& file);
   void save(model_file& file) const;
 
   // `expected` and `forecasts` have every period of each of the memories' sensors.
-  void correct(epoch_day day, day_kind kind, std::span<sensor_memory const> memories, float network, std::span<float const> expected, std::span<root_forecast> forecasts) const;
+  void correct(epoch_day day, day_kind kind, std::span<sensor_memory const> memories, float network,
+               std::span<float const> expected, std::span<root_forecast> forecasts) const;
   // Moves the periods from `first_unknown` on, by how the earlier ones of that day have turned out.
   void update_today(std::span<float const> roots, std::size_t first_unknown, std::span<root_forecast> forecasts) const;
 
@@ -27,7 +29,7 @@ class corrections {
  private:
   struct lead_rule {
     std::array<float, sensor_memory::signs> weights{};
-    float drift = 0;                        // of the level, as a share of the root
+    float drift = 0;                         // of the level, as a share of the root
     std::array<learn::error_band, 2> bands;  // for ordinary and special days
 
     float spread(float noise, float expected) const { return std::hypot(noise, drift * expected); }
@@ -37,7 +39,8 @@ class corrections {
     float narrowing = 1;
   };
   struct replayed;
-  static std::vector<replayed> replay(history const& past, flow_grid const& expected, calendar const& days, std::vector<sensor_memory>& memories, run_context const& context);
+  static std::vector<replayed> replay(history const& past, flow_grid const& expected, calendar const& days,
+                                      std::vector<sensor_memory>& memories, run_context const& context);
   std::vector<float> learn_lead(std::size_t span, replayed& rows, run_context const& context);
   void learn_today(replayed const& rows, std::vector<float> const& errors);
 

@@ -20,14 +20,17 @@ day_inputs day_inputs::learn(day_facts const& facts, epoch_day first, epoch_day 
     std::array<running_mean, 12> months;
     for (auto const& [day, value] : seen) months.at(civil(day).month - 1).add(std::clamp(value, least, most));
     quantity one{name};
-    for (std::size_t month = 0; month < 12; ++month) one.usual.at(month) = static_cast<float>(or_else(months.at(month).value(), median(values)));
+    for (std::size_t month = 0; month < 12; ++month)
+      one.usual.at(month) = static_cast<float>(or_else(months.at(month).value(), median(values)));
     running_mean square;
-    for (auto const& [day, value] : seen) square.add(std::pow(std::clamp(value, least, most) - one.usual.at(civil(day).month - 1), 2));
+    for (auto const& [day, value] : seen)
+      square.add(std::pow(std::clamp(value, least, most) - one.usual.at(civil(day).month - 1), 2));
     one.spread = static_cast<float>(std::sqrt(square.value()));
     if (one.spread > 0) learnt.weather.push_back(one);
   }
   std::map<std::string, int> days_with;
-  for (auto const& [day, names] : std::ranges::subrange(facts.events.lower_bound(first), facts.events.lower_bound(end))) {
+  for (auto const& [day, names] :
+       std::ranges::subrange(facts.events.lower_bound(first), facts.events.lower_bound(end))) {
     for (auto const& name : names) ++days_with[name];
   }
   for (auto const& [name, count] : days_with) learnt.events.push_back(name);
@@ -37,7 +40,9 @@ day_inputs day_inputs::learn(day_facts const& facts, epoch_day first, epoch_day 
   return learnt;
 }
 
-day_inputs day_inputs::load(model_file const& file) { return {nlohmann::json(file.header.at("weather")), file.header.at("events")}; }
+day_inputs day_inputs::load(model_file const& file) {
+  return {nlohmann::json(file.header.at("weather")), file.header.at("events")};
+}
 
 void day_inputs::save(model_file& file) const {
   file.header["weather"] = nlohmann::json(weather);
@@ -50,10 +55,14 @@ std::vector<float> day_inputs::on(epoch_day day, day_facts const& facts) const {
   for (auto const& [name, usual, spread] : weather) {
     auto const known = facts.weather.find(name);
     bool const is_known = known != facts.weather.end() && known->second.contains(day);
-    values.push_back(is_known ? std::clamp(static_cast<float>(known->second.at(day) - usual.at(civil(day).month - 1)) / spread, -3.0F, 3.0F) : 0);
+    values.push_back(
+        is_known ? std::clamp(static_cast<float>(known->second.at(day) - usual.at(civil(day).month - 1)) / spread,
+                              -3.0F, 3.0F)
+                 : 0);
   }
   auto const today = facts.events.find(day);
-  for (auto const& name : events) values.push_back(today != facts.events.end() && (name.empty() || today->second.contains(name)) ? 1 : 0);
+  for (auto const& name : events)
+    values.push_back(today != facts.events.end() && (name.empty() || today->second.contains(name)) ? 1 : 0);
   return values;
 }
 

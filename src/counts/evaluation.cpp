@@ -48,9 +48,13 @@ class scorer {
 
 }  // namespace
 
-double geh(double estimate, double count) { return estimate + count > 0 ? std::sqrt(2 * (estimate - count) * (estimate - count) / (estimate + count)) : 0; }
+double geh(double estimate, double count) {
+  return estimate + count > 0 ? std::sqrt(2 * (estimate - count) * (estimate - count) / (estimate + count)) : 0;
+}
 
-bool meets_tag_band(double estimate, double count) { return std::abs(estimate - count) <= (count < 700 ? 100 : count <= 2700 ? 0.15 * count : 400); }
+bool meets_tag_band(double estimate, double count) {
+  return std::abs(estimate - count) <= (count < 700 ? 100 : count <= 2700 ? 0.15 * count : 400);
+}
 
 double method_score::mean_of_worst(std::size_t days) const {
   auto sorted = daily_geh5;
@@ -74,7 +78,8 @@ day_forecasts weekday_medians(history const& past, calendar const& days, run_con
   };
 }
 
-std::vector<method_score> score_methods(flow_grid const& flows, history const& truth, day_facts const& facts, test_plan const& plan, run_context const& context) {
+std::vector<method_score> score_methods(flow_grid const& flows, history const& truth, day_facts const& facts,
+                                        test_plan const& plan, run_context const& context) {
   std::vector<method_score> scores;
   for (auto const& name : plan.methods) {
     scores.push_back({name});
@@ -89,7 +94,6 @@ std::vector<method_score> score_methods(flow_grid const& flows, history const& t
     scorer const test(truth, plan, std::move(is_fitted), bound(fold), bound(fold + 1));
     auto score = scores.begin();
     for (auto const& name : plan.methods) {
-      
       auto const fitted = fit_method(name, {past, facts, plan.patterns, context});
       test.add(fitted->start({facts, nullptr, {}, context}), *score++);
       if (name != "auto") continue;

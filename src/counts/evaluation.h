@@ -33,6 +33,7 @@ struct test_plan {
 
 // Fits on the days before each of several successive test periods, and scores the forecasts against `truth`.
 // `auto` is scored twice: from the calendar alone, and a day ahead. The weekday median comes last.
-std::vector<method_score> score_methods(flow_grid const& flows, history const& truth, day_facts const& facts, test_plan const& plan, run_context const& context);
+std::vector<method_score> score_methods(flow_grid const& flows, history const& truth, day_facts const& facts,
+                                        test_plan const& plan, run_context const& context);
 
 }  // namespace tripcast::counts

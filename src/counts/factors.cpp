@@ -22,13 +22,15 @@ double total_of(mean_day const& day, std::size_t periods) {
 void add_peak_hour(sensor_factors& found, mean_day const& working, std::size_t sensor, slot_shares const& slots) {
   double const total = total_of(working, most_periods);
   if (!(total > 0)) return;
-  auto const peak = static_cast<std::size_t>(std::ranges::max_element(working, {}, &running_mean::value) - working.begin());
+  auto const peak =
+      static_cast<std::size_t>(std::ranges::max_element(working, {}, &running_mean::value) - working.begin());
   found.peak_hour = static_cast<double>(peak);
   found.peak_hour_share = working.at(peak).value() / total;
   if (900 % slots.slot_seconds != 0) return;
   std::size_t const per_quarter = 900 / slots.slot_seconds;
   std::array<double, 4> quarters{};
-  for (std::size_t i = 0; i < 4 * per_quarter; ++i) quarters.at(i / per_quarter) += slots.share(sensor, false, peak * 4 * per_quarter + i);
+  for (std::size_t i = 0; i < 4 * per_quarter; ++i)
+    quarters.at(i / per_quarter) += slots.share(sensor, false, peak * 4 * per_quarter + i);
   found.peak_hour_factor = 0.25 / std::ranges::max(quarters);
 }
 
@@ -57,19 +59,23 @@ sensor_factors factors_of(flow_grid const& roots, std::size_t sensor, slot_share
     for (std::size_t weekday = 0; weekday < 7; ++weekday) week += total_of(cells[month * 7 + weekday], roots.periods);
     found.by_month.at(month) = week / 7;
     found.months += std::isnan(week) ? 0 : 1;
-    for (std::size_t weekday = 0; weekday < 7; ++weekday) weekdays.at(weekday).add(7 * total_of(cells[month * 7 + weekday], roots.periods) / week);
+    for (std::size_t weekday = 0; weekday < 7; ++weekday)
+      weekdays.at(weekday).add(7 * total_of(cells[month * 7 + weekday], roots.periods) / week);
   }
   std::ranges::transform(weekdays, found.weekdays.begin(), &running_mean::value);
   add_peak_hour(found, working, sensor, slots);
-  if (roots.periods == hours_per_day && hours.size() >= 270 * hours_per_day) found.k30 = quantile(hours, 1 - 29.0 / (365 * hours_per_day));
+  if (roots.periods == hours_per_day && hours.size() >= 270 * hours_per_day)
+    found.k30 = quantile(hours, 1 - 29.0 / (365 * hours_per_day));
   return found;
 }
 
 }  // namespace
 
-std::vector<sensor_factors> traffic_factors(history const& past, slot_shares const& slots, calendar const& days, run_context const& context) {
+std::vector<sensor_factors> traffic_factors(history const& past, slot_shares const& slots, calendar const& days,
+                                            run_context const& context) {
   std::vector<sensor_factors> all(past.roots.sensors);
-  parallel_for(context, all.size(), [&](std::size_t sensor) { all[sensor] = factors_of(past.roots, sensor, slots, days); });
+  parallel_for(context, all.size(),
+               [&](std::size_t sensor) { all[sensor] = factors_of(past.roots, sensor, slots, days); });
   std::array<running_mean, 12> network;
   for (auto const& one : all) {
     double const mean = std::reduce(one.by_month.begin(), one.by_month.end()) / 12;

@@ -17,6 +17,7 @@ struct sensor_factors {
 
 // The AADT is the mean over months of the mean over weekdays of the sum of hourly means, so gaps bias it little.
 // Missing months are made up for by the month factors of the sensors that have all twelve.
-std::vector<sensor_factors> traffic_factors(history const& past, slot_shares const& slots, calendar const& days, run_context const& context);
+std::vector<sensor_factors> traffic_factors(history const& past, slot_shares const& slots, calendar const& days,
+                                            run_context const& context);
 
 }  // namespace tripcast::counts

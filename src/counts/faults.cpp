@@ -24,7 +24,8 @@ struct day_summary {
 
 class day_screen {
  public:
-  day_screen(id_index sensor, sensor_habits const& habits, int period_seconds) : sensor_(sensor), habits_(habits), period_seconds_(period_seconds) {}
+  day_screen(id_index sensor, sensor_habits const& habits, int period_seconds)
+      : sensor_(sensor), habits_(habits), period_seconds_(period_seconds) {}
 
   void screen(epoch_day day, std::span<float> flows) {
     day_ = day;
@@ -34,7 +35,8 @@ class day_screen {
     }
     day_summary const summary(flows);
     bool const is_silent = summary.known > 0 && summary.peak == 0;
-    if (is_silent && 2 * summary.known > flows.size() && !(habits_.usual_total < 20 && habits_.usual_peak > 0)) reject(0, flows.size(), fault_kind::dead);
+    if (is_silent && 2 * summary.known > flows.size() && !(habits_.usual_total < 20 && habits_.usual_peak > 0))
+      reject(0, flows.size(), fault_kind::dead);
     if (summary.is_stuck()) reject(0, flows.size(), fault_kind::stuck);
     if (has_day_at_night()) reject(0, flows.size(), fault_kind::garbled);
     find_runs();
@@ -59,7 +61,8 @@ class day_screen {
   void find_runs() {
     for (std::size_t begin = 0, end = 0; begin < flows_.size(); begin = end) {
       float expected = habits_.quiet.at(begin);
-      for (end = begin + 1; end < flows_.size() && flows_[end] == flows_[begin]; ++end) expected += habits_.quiet.at(end);
+      for (end = begin + 1; end < flows_.size() && flows_[end] == flows_[begin]; ++end)
+        expected += habits_.quiet.at(end);
       if (flows_[begin] == 0 && expected >= 25) reject(begin, end, fault_kind::outage);
       if (flows_[begin] >= 20 && end - begin >= 5) reject(begin, end, fault_kind::stuck);
     }
@@ -69,8 +72,11 @@ class day_screen {
     auto const part = flows_.subspan(begin, end - begin);
     auto const known = std::ranges::find_if(part, [](float flow) { return !std::isnan(flow); });
     if (known == part.end()) return;
-    auto const time = [&](std::size_t period) { return midnight_of(day_) + static_cast<epoch_seconds>(period) * period_seconds_; };
-    if (faults.empty() || faults.back().kind != kind || faults.back().to < time(begin)) faults.push_back({sensor_, kind, time(begin), 0, 0, *known});
+    auto const time = [&](std::size_t period) {
+      return midnight_of(day_) + static_cast<epoch_seconds>(period) * period_seconds_;
+    };
+    if (faults.empty() || faults.back().kind != kind || faults.back().to < time(begin))
+      faults.push_back({sensor_, kind, time(begin), 0, 0, *known});
     faults.back().to = std::max(faults.back().to, time(end));
     if (kind == fault_kind::stuck && habits_.is_always_stuck != 0) return;
     faults.back().periods += known_values(part);
@@ -118,16 +124,20 @@ std::vector<sensor_habits> learn_habits(flow_grid const& flows, run_context cons
   return habits;
 }
 
-std::vector<detector_fault> screen_to_roots(flow_grid& flows, std::span<sensor_habits const> habits, run_context const& context) {
+std::vector<detector_fault> screen_to_roots(flow_grid& flows, std::span<sensor_habits const> habits,
+                                            run_context const& context) {
   std::vector<std::vector<detector_fault>> by_sensor(flows.sensors);
-  parallel_for(context, flows.sensors, [&](std::size_t sensor) {
-    day_screen screen(static_cast<id_index>(sensor), habits[sensor], flows.period_seconds());
-    for (auto day = flows.first_day; day < flows.end_day; ++day) {
-      screen.screen(day, flows.at(sensor, day));
-      for (auto& flow : flows.at(sensor, day)) flow = std::sqrt(flow);
-    }
-    by_sensor[sensor] = std::move(screen.faults);
-  }, "Screening faults");
+  parallel_for(
+      context, flows.sensors,
+      [&](std::size_t sensor) {
+        day_screen screen(static_cast<id_index>(sensor), habits[sensor], flows.period_seconds());
+        for (auto day = flows.first_day; day < flows.end_day; ++day) {
+          screen.screen(day, flows.at(sensor, day));
+          for (auto& flow : flows.at(sensor, day)) flow = std::sqrt(flow);
+        }
+        by_sensor[sensor] = std::move(screen.faults);
+      },
+      "Screening faults");
   std::vector<detector_fault> faults;
   for (auto const& own : by_sensor) faults.insert(faults.end(), own.begin(), own.end());
   return faults;

@@ -20,7 +20,9 @@ constexpr int most_days = 31 * 366, stray_gap_days = 2 * 366;
 flow_grid::flow_grid(std::size_t sensor_count, std::size_t period_count, epoch_day first, epoch_day end)
     : sensors(sensor_count), periods(period_count), first_day(first), end_day(std::max(first, end)) {
   if (sensors * days() * periods > most_cells || days() > most_days) {
-    throw input_error("", std::format("{} from {} to {} are too many: the limits are 31 years and 1.5 billion sensor-hours", counted(sensors, "sensor"), date_text(first), date_text(end - 1)),
+    throw input_error("",
+                      std::format("{} from {} to {} are too many: the limits are 31 years and 1.5 billion sensor-hours",
+                                  counted(sensors, "sensor"), date_text(first), date_text(end - 1)),
                       "Check the dates, or give fewer sensors or years.");
   }
   values.assign(sensors * days() * periods, no_flow);
@@ -72,7 +74,8 @@ std::pair<epoch_day, epoch_day> days_spanned(count_series<float> const& series, 
   return {rest.front().first, rest.back().last + 1};
 }
 
-void add_up_slots(count_series<float> const& series, std::span<id_index const> rows, flow_grid& flows, input_log& log, run_context const& context) {
+void add_up_slots(count_series<float> const& series, std::span<id_index const> rows, flow_grid& flows, input_log& log,
+                  run_context const& context) {
   std::uint32_t const period = flows.period_seconds();
   std::vector<std::size_t> incomplete(rows.size());
   parallel_for(context, rows.size(), [&](std::size_t sensor) {
@@ -81,7 +84,8 @@ void add_up_slots(count_series<float> const& series, std::span<id_index const> r
       auto const start = next->time - next->time % period;
       float sum = 0, least = 0;
       std::size_t slots = 0;
-      for (; next != readings.end() && next->time - start < period; ++next, ++slots) sum += next->count, least = std::min(least, next->count);
+      for (; next != readings.end() && next->time - start < period; ++next, ++slots)
+        sum += next->count, least = std::min(least, next->count);
       if (!flows.has(day_of(start))) continue;
       if (slots * series.slot_seconds[sensor] != period) {
         incomplete[sensor] += slots;
@@ -90,7 +94,8 @@ void add_up_slots(count_series<float> const& series, std::span<id_index const> r
       flows.at(rows[sensor], day_of(start))[second_of_day(start) / period] = least < 0 ? least : sum;
     }
   });
-  log.drop("does not make up a whole " + slot_name(flows.period_seconds()) + " period", std::reduce(incomplete.begin(), incomplete.end()));
+  log.drop("does not make up a whole " + slot_name(flows.period_seconds()) + " period",
+           std::reduce(incomplete.begin(), incomplete.end()));
 }
 
 }  // namespace tripcast::counts

@@ -28,7 +28,9 @@ struct flow_grid {
   flow_grid between(epoch_day first, epoch_day end) const;
 
  private:
-  std::size_t offset(std::size_t sensor, epoch_day day) const { return (sensor * days() + (day - first_day)) * periods; }
+  std::size_t offset(std::size_t sensor, epoch_day day) const {
+    return (sensor * days() + (day - first_day)) * periods;
+  }
 };
 
 std::size_t periods_for(int slot_seconds);
@@ -39,6 +41,7 @@ std::pair<epoch_day, epoch_day> days_spanned(count_series<float> const& series, 
 
 // Adds up slots into the grid's periods. A period that lacks a slot is unknown, and one with a negative slot negative.
 // `rows` gives each series' sensor in the grid, or no_id.
-void add_up_slots(count_series<float> const& series, std::span<id_index const> rows, flow_grid& flows, input_log& log, run_context const& context);
+void add_up_slots(count_series<float> const& series, std::span<id_index const> rows, flow_grid& flows, input_log& log,
+                  run_context const& context);
 
 }  // namespace tripcast::counts

@@ -66,14 +66,17 @@ std::vector<std::size_t> level_bounds(std::vector<float> const& values) {
     if (i > 0) changes.push_back(std::abs(values[i] - values[i - 1]));
   }
   float const least = std::max(least_shift, 2 * or_else(median(changes), 0.0F));
-  for (std::size_t i = window; i + window <= size; ++i) jumps[i] = std::abs(sums[i + window] - 2 * sums[i] + sums[i - window]) / window;
+  for (std::size_t i = window; i + window <= size; ++i)
+    jumps[i] = std::abs(sums[i + window] - 2 * sums[i] + sums[i - window]) / window;
   std::vector<std::size_t> bounds{0};
   for (std::size_t i = window; i + window <= size; ++i) {
-    if (jumps[i] > least && std::max_element(&jumps[i - window + 1], &jumps[i + window]) == &jumps[i]) bounds.push_back(i);
+    if (jumps[i] > least && std::max_element(&jumps[i - window + 1], &jumps[i + window]) == &jumps[i])
+      bounds.push_back(i);
   }
   bounds.push_back(size);
   for (std::size_t i = 1; i + 1 < bounds.size();) {
-    bool const lasts = std::abs(median_between(values, bounds[i - 1], bounds[i]) - median_between(values, bounds[i], bounds[i + 1])) > least;
+    bool const lasts = std::abs(median_between(values, bounds[i - 1], bounds[i]) -
+                                median_between(values, bounds[i], bounds[i + 1])) > least;
     lasts ? ++i : (bounds.erase(bounds.begin() + i), i);
   }
   return bounds;
@@ -103,8 +106,9 @@ void find_level_shifts(history& past, calendar const& days, run_context const& c
       auto const from = i == 0 ? 0 : counted_days[bounds[i]], to = counted_days[bounds[i + 1]];
       std::fill_n(&past.levels[sensor * day_count + from], to - from, std::exp(level));
       if (i > 0 && std::abs(level - before) > least_listed_shift) {
-        shifts[sensor].push_back({static_cast<id_index>(sensor), fault_kind::level_shift, midnight_of(past.roots.first_day + from),
-                                  midnight_of(past.roots.first_day + to), 0, std::exp(2 * (level - before))});
+        shifts[sensor].push_back({static_cast<id_index>(sensor), fault_kind::level_shift,
+                                  midnight_of(past.roots.first_day + from), midnight_of(past.roots.first_day + to), 0,
+                                  std::exp(2 * (level - before))});
       }
       before = level;
     }

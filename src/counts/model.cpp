@@ -25,12 +25,14 @@ model model::fit(std::string const& method, id_pool sensors, slot_shares slots, 
     is_forecast.resize(is_forecast.size() + roots.periods);
     if (task.past.has_counts(sensor)) std::ranges::copy(is_counted, is_forecast.end() - std::ssize(is_counted));
   }
-  return {method, std::move(sensors), roots.first_day, roots.end_day, roots.periods, task.past.habits, std::move(slots), std::move(is_forecast), fit_method(method, task)};
+  return {method,           std::move(sensors), roots.first_day,        roots.end_day,           roots.periods,
+          task.past.habits, std::move(slots),   std::move(is_forecast), fit_method(method, task)};
 }
 
 model model::load(model_file const& file) {
   auto const& header = file.header;
-  model loaded{header.at("method"), id_pool(header.at("sensors").get<std::vector<std::string>>()), header.at("first_day"), header.at("end_day")};
+  model loaded{header.at("method"), id_pool(header.at("sensors").get<std::vector<std::string>>()),
+               header.at("first_day"), header.at("end_day")};
   std::size_t const sensors = loaded.sensors.size();
   loaded.slots.slot_seconds = header.at("slot_seconds");
   model_file::check(loaded.slots.slot_seconds > 0 && seconds_per_day % loaded.slots.slot_seconds == 0, "slot length");
@@ -44,7 +46,11 @@ model model::load(model_file const& file) {
 }
 
 void model::save(model_file& file) const {
-  file.header.update({{"method", method}, {"sensors", sensors.names()}, {"first_day", first_day}, {"end_day", end_day}, {"slot_seconds", slots.slot_seconds}});
+  file.header.update({{"method", method},
+                      {"sensors", sensors.names()},
+                      {"first_day", first_day},
+                      {"end_day", end_day},
+                      {"slot_seconds", slots.slot_seconds}});
   file.put("habits", habits);
   file.put("slot_shares", slots.shares);
   file.put("slot_noise", slots.noise);
@@ -56,17 +62,20 @@ table model::forecast_columns() const {
   return {{"time", column_type::clock_time}, text_column("sensor", sensors.names()), {"count"}, {"low"}, {"high"}};
 }
 
-void model::add_rows(table& columns, epoch_day day, std::span<root_forecast const> forecasts, calendar const& days, local_clock* clock) const {
+void model::add_rows(table& columns, epoch_day day, std::span<root_forecast const> forecasts, calendar const& days,
+                     local_clock* clock) const {
   constexpr float normal_bound = 1.2816F;
   bool const is_day_off = !days.is_working_day(day);
   auto const flow = [](float root) { return root > 0 ? std::nearbyint(100.0 * root * root) / 100 : 0; };
   for (std::size_t slot = 0; slot < slots.slots(); ++slot) {
     auto const time = midnight_of(day) + static_cast<epoch_seconds>(slot) * slots.slot_seconds;
     if (clock != nullptr && clock->is_skipped(time) && clock->is_skipped(time + slots.slot_seconds - 1)) continue;
-    for (std::size_t sensor = 0, cell = slot * periods / slots.slots(); sensor < sensors.size(); ++sensor, cell += periods) {
+    for (std::size_t sensor = 0, cell = slot * periods / slots.slots(); sensor < sensors.size();
+         ++sensor, cell += periods) {
       if (is_forecast[cell] == 0) continue;
       // A slot has its share of the period's error, and counting noise of its own.
-      float const share = slots.share(sensor, is_day_off, slot), noise = normal_bound * normal_bound * slots.noise[sensor];
+      float const share = slots.share(sensor, is_day_off, slot),
+                  noise = normal_bound * normal_bound * slots.noise[sensor];
       auto const [period_root, low, high] = forecasts[cell];
       float const root = std::sqrt(share) * period_root;
       columns[0].integers.push_back(time);

@@ -18,7 +18,8 @@ struct model {
   std::size_t periods = 0;
   std::vector<sensor_habits> habits;
   slot_shares slots;
-  std::vector<std::uint8_t> is_forecast;  // [sensor][period]: the sensor has sound counts, and some sensor has that period
+  std::vector<std::uint8_t>
+      is_forecast;  // [sensor][period]: the sensor has sound counts, and some sensor has that period
   std::unique_ptr<forecaster> fitted;
 
   static model fit(std::string const& method, id_pool sensors, slot_shares slots, fit_task const& task);
@@ -28,7 +29,8 @@ struct model {
   // time, sensor, count, low, high
   table forecast_columns() const;
   // `clock`, if not null, leaves out the slots that a clock change skips.
-  void add_rows(table& columns, epoch_day day, std::span<root_forecast const> forecasts, calendar const& days, local_clock* clock) const;
+  void add_rows(table& columns, epoch_day day, std::span<root_forecast const> forecasts, calendar const& days,
+                local_clock* clock) const;
 };
 
 }  // namespace tripcast::counts

@@ -21,7 +21,8 @@ class pattern_forecaster : public forecaster {
     parallel_for(task.context, bands_.size(), [&](std::size_t cell) {
       std::vector<float> errors;
       for (std::size_t i = 0; i < patterns.days.size(); ++i) {
-        float const error = past.roots.at(cell / periods, patterns.days[i])[cell % periods] - roots_[patterns.test.predicted[i] * bands_.size() + cell];
+        float const error = past.roots.at(cell / periods, patterns.days[i])[cell % periods] -
+                            roots_[patterns.test.predicted[i] * bands_.size() + cell];
         if (!std::isnan(error)) errors.push_back(error);
       }
       float const guess = 1 + roots_[cell] / 10;

@@ -25,7 +25,8 @@ std::vector<std::string> runs_in(std::vector<bool> const& is_marked, auto const&
 }
 
 std::string in_words(std::vector<std::string> const& parts) {
-  return parts.size() < 2 ? join(parts, "") : join(std::span(parts).first(parts.size() - 1), ", ") + " and " + parts.back();
+  return parts.size() < 2 ? join(parts, "")
+                          : join(std::span(parts).first(parts.size() - 1), ", ") + " and " + parts.back();
 }
 
 // Those whose share of their days in the pattern is near the highest share.
@@ -63,7 +64,8 @@ std::string name_of(int label, day_patterns const& patterns, calendar const& day
   auto const seasons = runs_in(months, [](int month) { return std::string(month_name(month + 1)); });
   if (missed >= 2 && seasons.size() <= 4) name += ", " + in_words(seasons);
   int const first = civil(own[own.size() / 10]).year, last = civil(own[own.size() * 9 / 10]).year;
-  if (2 * (last - first + 1) <= civil(patterns.days.back()).year - civil(patterns.days[0]).year + 1 && std::ssize(patterns.days) > 500) {
+  if (2 * (last - first + 1) <= civil(patterns.days.back()).year - civil(patterns.days[0]).year + 1 &&
+      std::ssize(patterns.days) > 500) {
     name += first == last ? std::format(", {}", first) : std::format(", {} to {}", first, last);
   }
   return name;

@@ -46,7 +46,8 @@ learn::gram_matrix day_products(fit_task const& task, std::vector<epoch_day> con
       std::array<float, most_periods> mean{};
       for (std::size_t i = 0; i < days.size(); ++i) {
         write_filled(task.past, first + k, days[i], task.facts.days, block.row(i) + k * roots.periods);
-        for (std::size_t p = 0; p < roots.periods; ++p) mean[p] += block.row(i)[k * roots.periods + p] / static_cast<float>(days.size());
+        for (std::size_t p = 0; p < roots.periods; ++p)
+          mean[p] += block.row(i)[k * roots.periods + p] / static_cast<float>(days.size());
       }
       for (std::size_t i = 0; i < days.size(); ++i) {
         for (std::size_t p = 0; p < roots.periods; ++p) block.row(i)[k * roots.periods + p] -= mean[p];
@@ -68,29 +69,37 @@ struct trial {
 
 day_patterns find_patterns(fit_task const& task, classifier_kind kind) {
   auto const& roots = task.past.roots;
-  day_patterns found{.days = well_counted_days(roots), .inputs = day_inputs::learn(task.facts, roots.first_day, roots.end_day)};
+  day_patterns found{.days = well_counted_days(roots),
+                     .inputs = day_inputs::learn(task.facts, roots.first_day, roots.end_day)};
   std::size_t const size = found.days.size();
   found.examples = {classifier_inputs(found.days, task.facts, found.inputs), {}, std::vector<float>(size, 1)};
   auto const gram = day_products(task, found.days);
   auto const scores = learn::principal_scores(gram, components);
   std::vector<float> const origin(scores.columns);
   auto const square_to = [&](std::size_t day, float const* centre) {
-    float const beyond = gram.products.row(day)[day] - learn::squared_distance(scores.row(day), origin.data(), scores.columns);
+    float const beyond =
+        gram.products.row(day)[day] - learn::squared_distance(scores.row(day), origin.data(), scores.columns);
     return std::max(beyond, 0.0F) + learn::squared_distance(scores.row(day), centre, scores.columns);
   };
 
   std::vector<trial> trials(task.patterns > 0 ? 1 : std::clamp<std::size_t>(size / 5, 1, most_patterns_tried));
-  parallel_for(task.context, trials.size(), [&](std::size_t i) {
-    auto& [clusters, test, squares, error] = trials[i];
-    clusters = learn::find_clusters(scores, task.patterns > 0 ? task.patterns : i + 1, random_stream(task.context.seed));
-    auto examples = found.examples;
-    examples.y.assign(clusters.labels.begin(), clusters.labels.end());
-    test = cross_validate(kind, examples, clusters.centres.rows, small_forest, task.context);
-    for (std::size_t day = 0; day < size; ++day) squares.push_back(square_to(day, clusters.centres.row(test.predicted[day])));
-    running_mean distance;  // not of squares, or a few wild days would decide
-    for (double const square : squares) distance.add(2 * std::sqrt(square / static_cast<double>(roots.sensors * roots.periods)));
-    error = distance.value();
-  }, "Finding patterns");
+  parallel_for(
+      task.context, trials.size(),
+      [&](std::size_t i) {
+        auto& [clusters, test, squares, error] = trials[i];
+        clusters =
+            learn::find_clusters(scores, task.patterns > 0 ? task.patterns : i + 1, random_stream(task.context.seed));
+        auto examples = found.examples;
+        examples.y.assign(clusters.labels.begin(), clusters.labels.end());
+        test = cross_validate(kind, examples, clusters.centres.rows, small_forest, task.context);
+        for (std::size_t day = 0; day < size; ++day)
+          squares.push_back(square_to(day, clusters.centres.row(test.predicted[day])));
+        running_mean distance;  // not of squares, or a few wild days would decide
+        for (double const square : squares)
+          distance.add(2 * std::sqrt(square / static_cast<double>(roots.sensors * roots.periods)));
+        error = distance.value();
+      },
+      "Finding patterns");
   for (std::size_t i = 0; task.patterns == 0 && i < trials.size(); ++i) {
     found.counts_tried.push_back(static_cast<double>(i + 1));
     found.errors.push_back(trials[i].error);
@@ -115,7 +124,8 @@ day_patterns find_patterns(fit_task const& task, classifier_kind kind) {
   return found;
 }
 
-std::vector<float> pattern_roots(day_patterns const& patterns, history const& past, calendar const& days, run_context const& context) {
+std::vector<float> pattern_roots(day_patterns const& patterns, history const& past, calendar const& days,
+                                 run_context const& context) {
   std::size_t const sensors = past.roots.sensors, periods = past.roots.periods;
   std::vector<float> means(patterns.count * sensors * periods), sizes(patterns.count);
   for (int const label : patterns.labels) ++sizes[label];
@@ -125,7 +135,8 @@ std::vector<float> pattern_roots(day_patterns const& patterns, history const& pa
     for (std::size_t i = 0; i < patterns.days.size(); ++i) {
       write_filled(past, sensor, patterns.days[i], days, filled.data());
       int const label = patterns.labels[i];
-      for (std::size_t p = 0; p < periods; ++p) means[(label * sensors + sensor) * periods + p] += level * filled[p] / sizes[label];
+      for (std::size_t p = 0; p < periods; ++p)
+        means[(label * sensors + sensor) * periods + p] += level * filled[p] / sizes[label];
     }
   });
   return means;

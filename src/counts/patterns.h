@@ -25,7 +25,8 @@ struct day_patterns {
 day_patterns find_patterns(fit_task const& task, classifier_kind kind);
 
 // Each pattern's mean roots at each sensor's latest level: [pattern][sensor][period].
-std::vector<float> pattern_roots(day_patterns const& patterns, history const& past, calendar const& days, run_context const& context);
+std::vector<float> pattern_roots(day_patterns const& patterns, history const& past, calendar const& days,
+                                 run_context const& context);
 
 // Plain names such as "Fridays, October to March", all different.
 std::vector<std::string> pattern_names(day_patterns const& patterns, calendar const& days);

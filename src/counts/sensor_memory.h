@@ -34,7 +34,8 @@ class sensor_memory {
   // The departure over the long run.
   float lasting(day_kind kind, std::size_t period) const { return medians_.back() + shapes_[slow][kind.sort][period]; }
   // Signs that the departure will differ from that. `network` is the surprise of the median sensor.
-  void write_signs(day_kind kind, std::size_t period, std::size_t periods, float network, float scale, float* signs_out) const;
+  void write_signs(day_kind kind, std::size_t period, std::size_t periods, float network, float scale,
+                   float* signs_out) const;
   // The typical size of a root's error.
   float noise(day_kind kind, std::size_t period) const;
 

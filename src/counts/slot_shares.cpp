@@ -8,7 +8,8 @@
 
 namespace tripcast::counts {
 
-slot_shares learn_slot_shares(count_series<float> const& series, flow_grid const& roots, calendar const& days, run_context const& context) {
+slot_shares learn_slot_shares(count_series<float> const& series, flow_grid const& roots, calendar const& days,
+                              run_context const& context) {
   slot_shares learnt{series.usual_slot_seconds()};
   std::size_t const slots = learnt.slots(), per_period = slots / roots.periods;
   learnt.shares.assign(roots.sensors * 2 * slots, 1);
@@ -25,7 +26,8 @@ slot_shares learn_slot_shares(count_series<float> const& series, flow_grid const
         auto const [time, count] = readings[i];
         auto const day = static_cast<epoch_day>(time / seconds_per_day);
         std::uint32_t const slot = time % seconds_per_day / learnt.slot_seconds;
-        float const root = roots.has(day) ? roots.at(sensor, day)[slot / static_cast<std::uint32_t>(per_period)] : no_flow;
+        float const root =
+            roots.has(day) ? roots.at(sensor, day)[slot / static_cast<std::uint32_t>(per_period)] : no_flow;
         if (!std::isnan(root)) visit(shares[is_off[day - roots.first_day] * slots + slot], count, root);
       }
     };
@@ -36,7 +38,9 @@ slot_shares learn_slot_shares(count_series<float> const& series, flow_grid const
       for (std::size_t i = 0; i < per_period; ++i) period[i] /= total;
     }
     running_mean size;
-    for_sound_slots(7, [&](float share, float count, float root) { size.add(std::abs(std::sqrt(count) - std::sqrt(share) * root)); });
+    for_sound_slots(7, [&](float share, float count, float root) {
+      size.add(std::abs(std::sqrt(count) - std::sqrt(share) * root));
+    });
     learnt.noise[sensor] = static_cast<float>(or_else(std::pow(1.25 * size.value(), 2), 0.25));
   });
   return learnt;

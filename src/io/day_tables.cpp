@@ -27,7 +27,8 @@ void read_weather(std::string const& path, day_facts& facts, session& reading) {
     layout.columns.emplace_back(i);
   }
   if (roles.size() == 1 || roles.size() > most_quantities + 1) {
-    throw input_error(path, "it has " + counted(roles.size() - 1, "numeric column"), "Give 1 to 20, such as rain and temperature.");
+    throw input_error(path, "it has " + counted(roles.size() - 1, "numeric column"),
+                      "Give 1 to 20, such as rain and temperature.");
   }
   std::vector<std::map<epoch_day, running_mean>> means(roles.size());
   table_reader rows(table, layout, roles, reading);
@@ -46,10 +47,13 @@ void read_weather(std::string const& path, day_facts& facts, session& reading) {
 
 void read_events(std::string const& path, day_facts& facts, session& reading) {
   id_pool names;
-  table_reader rows({path}, {date_role(), role{"name", value_kind::id, {"event", "type", "kind"}, &names}.optional().or_blank()}, reading);
+  table_reader rows(
+      {path}, {date_role(), role{"name", value_kind::id, {"event", "type", "kind"}, &names}.optional().or_blank()},
+      reading);
   while (rows.next()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      facts.events[day_of(rows.times(0)[i])].insert(rows.has(1) && rows.ids(1)[i] != no_id ? lower_case(names[rows.ids(1)[i]]) : "event");
+      facts.events[day_of(rows.times(0)[i])].insert(
+          rows.has(1) && rows.ids(1)[i] != no_id ? lower_case(names[rows.ids(1)[i]]) : "event");
     }
   }
   rows.finish(true);

@@ -61,6 +61,7 @@ std::uint64_t* duckdb_vector_get_validity(duckdb_handle vector);
 void duckdb_vector_ensure_validity_writable(duckdb_handle vector);
 void duckdb_validity_set_row_invalid(std::uint64_t* validity, duckdb_index row);
 
+duckdb_handle duckdb_create_enum_type(char const** names, std::uint64_t count);
 duckdb_handle duckdb_create_logical_type(duckdb_type type);
 void duckdb_destroy_logical_type(duckdb_handle* type);
 duckdb_handle duckdb_create_table_function();

@@ -19,8 +19,22 @@ struct row_source {
   run_context const& context;
   std::string task;
   std::size_t next_row = 0;
+  std::vector<bool> is_enumerated;  // by column
   std::exception_ptr failure;
 };
+
+// Text with few labels goes as an enumeration, which spares DuckDB hashing it. It is stored as text all the same.
+bool is_enumerated(column const& values) {
+  if (values.type != column_type::text || values.labels->empty() || values.labels->size() > 10'000) return false;
+  auto const has_nul = [](std::string const& label) { return label.find('\0') != std::string::npos; };
+  return id_pool(*values.labels).size() == values.labels->size() && std::ranges::none_of(*values.labels, has_nul);
+}
+
+duckdb_handle enumeration_of(std::vector<std::string> const& labels) {
+  std::vector<char const*> names(labels.size());
+  std::ranges::transform(labels, names.begin(), &std::string::c_str);
+  return duckdb_create_enum_type(names.data(), names.size());
+}
 
 duckdb_string as_duckdb_string(std::string const& text) {
   duckdb_string value{.length = static_cast<std::uint32_t>(text.size())};
@@ -30,7 +44,8 @@ duckdb_string as_duckdb_string(std::string const& text) {
   return value;
 }
 
-void copy_cells(column const& values, std::size_t from, std::size_t count, duckdb_handle vector, std::size_t to) {
+void copy_cells(column const& values, bool as_enumeration, std::size_t from, std::size_t count, duckdb_handle vector,
+                std::size_t to) {
   void* const data = duckdb_vector_get_data(vector);
   for (std::size_t row = from; row < from + count; ++row, ++to) {
     bool const is_number = values.type == column_type::number;
@@ -39,6 +54,10 @@ void copy_cells(column const& values, std::size_t from, std::size_t count, duckd
       duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector), to);
     } else if (is_number) {
       static_cast<double*>(data)[to] = values.numbers[row];
+    } else if (as_enumeration && values.labels->size() <= 255) {
+      static_cast<std::uint8_t*>(data)[to] = static_cast<std::uint8_t>(values.integers[row]);
+    } else if (as_enumeration) {
+      static_cast<std::uint16_t*>(data)[to] = static_cast<std::uint16_t>(values.integers[row]);
     } else if (values.type == column_type::text) {
       static_cast<duckdb_string*>(data)[to] = as_duckdb_string((*values.labels)[values.integers[row]]);
     } else if (values.type == column_type::date) {
@@ -55,7 +74,8 @@ void describe_columns(duckdb_handle info) {
                              duckdb_type_date,    duckdb_type_timestamp, duckdb_type_timestamp_tz};
   for (auto const& values : static_cast<row_source*>(duckdb_bind_get_extra_info(info))->rows.batch()) {
     owned<duckdb_destroy_logical_type> const type(
-        duckdb_create_logical_type(types.at(static_cast<std::size_t>(values.type))));
+        is_enumerated(values) ? enumeration_of(*values.labels)
+                              : duckdb_create_logical_type(types.at(static_cast<std::size_t>(values.type))));
     duckdb_bind_add_result_column(info, values.name.c_str(), type.handle);
   }
 }
@@ -72,7 +92,8 @@ void fill_chunk(duckdb_handle info, duckdb_handle chunk) {
       }
       auto const count = std::min<std::size_t>(duckdb_vector_size() - filled, batch[0].size() - source.next_row);
       for (std::size_t i = 0; i < batch.size(); ++i) {
-        copy_cells(batch[i], source.next_row, count, duckdb_data_chunk_get_vector(chunk, i), filled);
+        copy_cells(batch[i], source.is_enumerated[i], source.next_row, count, duckdb_data_chunk_get_vector(chunk, i),
+                   filled);
       }
       source.next_row += count;
       filled += count;
@@ -92,6 +113,7 @@ void write_parquet(table_stream& rows, std::filesystem::path const& path, sessio
   auto const function_name = std::format("result_rows_{}", functions_made++);
   auto const name = path.filename().string();
   row_source source{rows, writing.context, "Writing " + name, rows.batch()[0].size()};
+  std::ranges::transform(rows.batch(), std::back_inserter(source.is_enumerated), is_enumerated);
 
   owned<duckdb_destroy_table_function> const function(duckdb_create_table_function());
   duckdb_table_function_set_name(function.handle, function_name.c_str());
@@ -102,7 +124,10 @@ void write_parquet(table_stream& rows, std::filesystem::path const& path, sessio
   expect(duckdb_register_table_function(connection(writing.engine()).handle, function.handle) == duckdb_success,
          "DuckDB to take a table function");
   try {
-    query(writing.engine(), std::format("COPY (FROM {}()) TO ? (FORMAT parquet, USE_TMP_FILE false)", function_name),
+    query(writing.engine(),
+          std::format("COPY (FROM {}()) TO ? (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 2048, "
+                      "WRITE_BLOOM_FILTER false)",
+                      function_name),
           {std::filesystem::absolute(path).string()}, name, "Check the path and the free disk space.")
         .next();
   } catch (error const&) {

@@ -30,7 +30,8 @@ std::vector<std::size_t> columns_where(text_row const& header, auto const& fits)
 
 std::vector<std::size_t> columns_called(text_row const& header, std::string const& name) {
   auto columns = columns_where(header, [&](auto const& cell) { return lower_case(cell) == lower_case(name); });
-  if (columns.empty()) columns = columns_where(header, [&](auto const& c) { return header_key(c) == header_key(name); });
+  if (columns.empty())
+    columns = columns_where(header, [&](auto const& c) { return header_key(c) == header_key(name); });
   return columns;
 }
 
@@ -97,9 +98,11 @@ std::vector<std::size_t> named_columns(text_row const& header, std::string const
   role const wanted{role_name};
   std::vector<std::size_t> columns;
   for (auto const& name : named_by_user(wanted, reading)) {
-    auto const found = is_column_number(name, header.size()) ? std::vector<std::size_t>{std::stoul(name) - 1} : columns_called(header, name);
+    auto const found = is_column_number(name, header.size()) ? std::vector<std::size_t>{std::stoul(name) - 1}
+                                                             : columns_called(header, name);
     if (!found.empty()) reading.note_used(role_name, name);
-    std::ranges::copy_if(found, std::back_inserter(columns), [&](auto one) { return std::ranges::count(columns, one) == 0; });
+    std::ranges::copy_if(found, std::back_inserter(columns),
+                         [&](auto one) { return std::ranges::count(columns, one) == 0; });
   }
   return columns;
 }

@@ -15,7 +15,7 @@ enum class value_kind {
   id,
   file_name,  // an id that is the name of the row's file, and has no column
   number,
-  truth,  // a number, or yes or no
+  truth,       // a number, or yes or no
   hour,        // 0 to 24, as a number
   local_time,  // instants are moved to the clock of --timezone
   any_time,    // instants stay instants
@@ -29,7 +29,7 @@ struct role {
   id_pool* pool = nullptr;               // where ids go
   bool is_optional = false;              // the column may be absent
   bool may_be_blank = false;             // else a row without a value is dropped
-  bool may_be_unreadable = false;  // such a cell is blank and counted, and its row is kept
+  bool may_be_unreadable = false;        // such a cell is blank and counted, and its row is kept
 
   role optional() const;
   role or_blank() const;

@@ -25,7 +25,9 @@ void keep_rows(std::vector<T>& values, std::span<std::size_t const> rows) {
 class table_reader::open_file {
  public:
   open_file(std::shared_ptr<raw_table const> cells, column_layout found, table_reader& reader)
-      : table(*cells), layout(std::move(found)), owner_(std::move(cells)),
+      : table(*cells),
+        layout(std::move(found)),
+        owner_(std::move(cells)),
         reader_(reader),
         parser_(table, layout.first_row, number_columns(), reader.session_.options),
         rows_read_(layout.first_row) {
@@ -184,7 +186,8 @@ class table_reader::open_file {
     auto& [cells, example] = reader_.unreadable_cells_;
     for (auto const row : kept_) {
       if (fields_[slot].states[row] != cell_state::unreadable || ++cells > 1) continue;
-      example = std::format("row {}, {}", rows_read_ + row + 1, in_quotes(fields_[slot].decoder.shown(rows_->column(slot), row)));
+      example = std::format("row {}, {}", rows_read_ + row + 1,
+                            in_quotes(fields_[slot].decoder.shown(rows_->column(slot), row)));
     }
   }
 
@@ -200,7 +203,7 @@ class table_reader::open_file {
     auto const place = std::format("row {}", rows_read_ + row + 1);
     for (std::size_t slot = 0; slot < fields_.size(); ++slot) {
       if (fields_[slot].states[row] != cell_state::unreadable || role_at(slot).may_be_unreadable) continue;
- auto const cell = fields_[slot].decoder.shown(rows_->column(slot), row);
+      auto const cell = fields_[slot].decoder.shown(rows_->column(slot), row);
       count_unreadable("unreadable " + role_at(slot).name, place + ", " + in_quotes(cell));
       return;
     }
@@ -223,13 +226,18 @@ class table_reader::open_file {
 };
 
 table_reader::table_reader(table_source const& source, std::vector<role> roles, session& reading)
-    : roles_(std::move(roles)), session_(reading), paths_(expand_globs(source)), labels_(file_labels(paths_)), columns_(roles_.size()) {
+    : roles_(std::move(roles)),
+      session_(reading),
+      paths_(expand_globs(source)),
+      labels_(file_labels(paths_)),
+      columns_(roles_.size()) {
   log_.file = files_name(source, paths_);
   open_next();
   for (std::size_t i = 0; i < roles_.size(); ++i) columns_[i].is_present = file_->layout.columns[i].has_value();
 }
 
-table_reader::table_reader(std::shared_ptr<raw_table const> table, column_layout layout, std::vector<role> roles, session& reading)
+table_reader::table_reader(std::shared_ptr<raw_table const> table, column_layout layout, std::vector<role> roles,
+                           session& reading)
     : roles_(std::move(roles)), session_(reading), paths_{table->name()}, next_path_(1), columns_(roles_.size()) {
   log_.file = table->name();
   for (std::size_t i = 0; i < roles_.size(); ++i) columns_[i].is_present = layout.columns[i].has_value();
@@ -265,7 +273,8 @@ bool table_reader::next() {
     }
   }
   for (std::size_t i = 0; i < roles_.size(); ++i) {
-    if (roles_[i].kind == value_kind::file_name) columns_[i].ids.assign(size(), roles_[i].pool->add(labels_[next_path_ - 1]));
+    if (roles_[i].kind == value_kind::file_name)
+      columns_[i].ids.assign(size(), roles_[i].pool->add(labels_[next_path_ - 1]));
   }
   return true;
 }

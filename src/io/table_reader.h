@@ -56,7 +56,6 @@ class table_reader {
   };
   class open_file;
   void open_next();
-  
 
   std::vector<role> roles_;
   session& session_;

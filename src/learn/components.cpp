@@ -15,7 +15,8 @@ void gram_matrix::add(input_matrix const& block, run_context const& context) {
   if (block.columns == 0) return;
   parallel_blocks(context, block.rows, 128, [&](std::size_t begin, std::size_t end) {
     input_matrix part(end - begin, end);
-    multiply({block.row(begin), end - begin, block.columns}, operand{block.values.data(), end, block.columns}.transposed(), part.values.data(), precision::single);
+    multiply({block.row(begin), end - begin, block.columns},
+             operand{block.values.data(), end, block.columns}.transposed(), part.values.data(), precision::single);
     for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t j = 0; j <= i; ++j) products.row(j)[i] = products.row(i)[j] += part.row(i - begin)[j];
     }
@@ -30,11 +31,13 @@ eigen_pairs leading_eigen_pairs(input_matrix const& symmetric, std::size_t count
   for (auto& value : image.reshaped()) value = static_cast<float>(random.normal());
   for (int round = 0; round < 6; ++round) {
     basis = image.householderQr().householderQ() * Eigen::MatrixXf::Identity(size, width);
-    multiply({basis.data(), static_cast<std::size_t>(width), symmetric.rows}, {symmetric.values.data(), symmetric.rows, symmetric.rows}, image.data(), precision::single);
+    multiply({basis.data(), static_cast<std::size_t>(width), symmetric.rows},
+             {symmetric.values.data(), symmetric.rows, symmetric.rows}, image.data(), precision::single);
   }
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> const small(basis.transpose() * image);
   eigen_pairs found;
-  for (auto k = width; k-- > 0 && found.values.size() < count && small.eigenvalues()[k] > 1e-6F * small.eigenvalues()[width - 1];) {
+  for (auto k = width;
+       k-- > 0 && found.values.size() < count && small.eigenvalues()[k] > 1e-6F * small.eigenvalues()[width - 1];) {
     found.values.push_back(small.eigenvalues()[k]);
   }
   found.vectors = {symmetric.rows, found.values.size()};
@@ -47,7 +50,8 @@ eigen_pairs leading_eigen_pairs(input_matrix const& symmetric, std::size_t count
 
 input_matrix principal_scores(gram_matrix const& gram, std::size_t count) {
   auto pairs = leading_eigen_pairs(gram.products, count);
-  for (std::size_t i = 0; i < pairs.vectors.values.size(); ++i) pairs.vectors.values[i] *= std::sqrt(pairs.values[i % pairs.values.size()]);
+  for (std::size_t i = 0; i < pairs.vectors.values.size(); ++i)
+    pairs.vectors.values[i] *= std::sqrt(pairs.values[i % pairs.values.size()]);
   return std::move(pairs.vectors);
 }
 

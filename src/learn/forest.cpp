@@ -53,6 +53,17 @@ struct regression_sums {
   void write_mean(float* values, double scale) const { *values = static_cast<float>(scale * total / weight); }
 };
 
+// Weights are mostly small whole numbers, whose logarithms are worth keeping.
+double times_its_log(double weight) {
+  static auto const known = [] {
+    std::array<double, 2048> products{};
+    for (std::size_t n = 1; n < products.size(); ++n) products.at(n) = static_cast<double>(n) * std::log(n);
+    return products;
+  }();
+  auto const whole = static_cast<std::size_t>(std::clamp(weight, 0.0, 2047.0));
+  return static_cast<double>(whole) == weight ? known[whole] : weight > 1e-9 ? weight * std::log(weight) : 0;
+}
+
 struct class_sums {
   std::vector<double> weights;
 
@@ -64,10 +75,8 @@ struct class_sums {
   }
   double purity() const {
     double total = 0, sum = 0;
-    for (double const weight : weights) {
-      if (weight > 1e-9) total += weight, sum += weight * std::log(weight);
-    }
-    return sum - total * std::log(total);
+    for (double const weight : weights) total += weight, sum += times_its_log(weight);
+    return sum - times_its_log(total);
   }
   void write_mean(float* values, double scale) const {
     double const total = std::accumulate(weights.begin(), weights.end(), 0.0);

@@ -14,10 +14,12 @@ input_matrix spread_centres(input_matrix const& x, std::size_t count, random_str
   while (centres.rows < count) {
     std::partial_sum(nearest.begin(), nearest.end(), cumulative.begin());
     if (!(cumulative.back() > 0)) break;
-    auto const* chosen = x.row(std::ranges::upper_bound(cumulative, random.uniform() * cumulative.back()) - cumulative.begin());
+    auto const* chosen =
+        x.row(std::ranges::upper_bound(cumulative, random.uniform() * cumulative.back()) - cumulative.begin());
     centres.values.insert(centres.values.end(), chosen, chosen + x.columns);
     ++centres.rows;
-    for (std::size_t i = 0; i < x.rows; ++i) nearest[i] = std::min<double>(nearest[i], squared_distance(x.row(i), chosen, x.columns));
+    for (std::size_t i = 0; i < x.rows; ++i)
+      nearest[i] = std::min<double>(nearest[i], squared_distance(x.row(i), chosen, x.columns));
   }
   return centres;
 }
@@ -44,7 +46,8 @@ clusters settle(input_matrix const& x, input_matrix centres) {
     found.squared_error = 0;
     for (std::size_t i = 0; i < x.rows; ++i) {
       std::pair nearest{std::numeric_limits<float>::infinity(), 0};
-      for (int k = 0; std::cmp_less(k, found.centres.rows); ++k) nearest = std::min(nearest, {squared_distance(x.row(i), found.centres.row(k), x.columns), k});
+      for (int k = 0; std::cmp_less(k, found.centres.rows); ++k)
+        nearest = std::min(nearest, {squared_distance(x.row(i), found.centres.row(k), x.columns), k});
       moved += std::exchange(found.labels[i], nearest.second) != nearest.second ? 1 : 0;
       found.squared_error += nearest.first;
     }

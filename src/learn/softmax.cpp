@@ -19,7 +19,8 @@ std::vector<float> softmax_model::probabilities(sparse_row const& row) const {
   return shares;
 }
 
-double softmax_model::loss(std::span<sparse_row const> rows, std::span<int const> labels, double ridge, std::vector<float>& gradient) const {
+double softmax_model::loss(std::span<sparse_row const> rows, std::span<int const> labels, double ridge,
+                           std::vector<float>& gradient) const {
   double total = ridge / 2 * std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
   gradient = weights;
   for (auto& slope : gradient) slope *= static_cast<float>(ridge);
@@ -34,7 +35,8 @@ double softmax_model::loss(std::span<sparse_row const> rows, std::span<int const
   return total;
 }
 
-softmax_model fit_softmax(std::span<sparse_row const> rows, std::span<int const> labels, std::size_t inputs, std::size_t classes, double ridge) {
+softmax_model fit_softmax(std::span<sparse_row const> rows, std::span<int const> labels, std::size_t inputs,
+                          std::size_t classes, double ridge) {
   constexpr int steps = 120;
   softmax_model model{classes, std::vector<float>(inputs * classes)};
   std::vector<float> gradient, mean(model.weights.size()), square(mean.size());

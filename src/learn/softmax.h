@@ -14,9 +14,11 @@ struct softmax_model {
 
   std::vector<float> probabilities(sparse_row const& row) const;
   // The cross-entropy plus half the squared weights times `ridge`, and its gradient.
-  double loss(std::span<sparse_row const> rows, std::span<int const> labels, double ridge, std::vector<float>& gradient) const;
+  double loss(std::span<sparse_row const> rows, std::span<int const> labels, double ridge,
+              std::vector<float>& gradient) const;
 };
 
-softmax_model fit_softmax(std::span<sparse_row const> rows, std::span<int const> labels, std::size_t inputs, std::size_t classes, double ridge);
+softmax_model fit_softmax(std::span<sparse_row const> rows, std::span<int const> labels, std::size_t inputs,
+                          std::size_t classes, double ridge);
 
 }  // namespace tripcast::learn

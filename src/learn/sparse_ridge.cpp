@@ -15,10 +15,16 @@ constexpr float clip = 1.5F;  // typical residuals
 
 class ridge_solver {
  public:
-  ridge_solver(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> variances, std::vector<float> trust)
- : rows_(rows), targets_(targets), trust_(std::move(trust)), outputs_(targets.columns), place_(variances.size(), unused) {
+  ridge_solver(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> variances,
+               std::vector<float> trust)
+      : rows_(rows),
+        targets_(targets),
+        trust_(std::move(trust)),
+        outputs_(targets.columns),
+        place_(variances.size(), unused) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      auto const missing = std::count_if(targets.row(i), targets.row(i) + outputs_, [](float y) { return std::isnan(y); });
+      auto const missing =
+          std::count_if(targets.row(i), targets.row(i) + outputs_, [](float y) { return std::isnan(y); });
       if (2 * static_cast<std::size_t>(missing) > outputs_) continue;
       seen_.push_back(i);
       for (auto const [input, value] : rows[i]) {
@@ -31,14 +37,18 @@ class ridge_solver {
   // Huber's estimate by pseudo-observations: a residual is clipped, or a gap filled by the fit, and the same system
   // is solved again.
   ridge_fit solve(std::span<float const> variances, std::size_t kept) {
-    ridge_fit fit{{variances.size(), outputs_}, {rows_.size(), outputs_}, std::vector<float>(variances.size()), std::vector<float>(variances.size())};
+    ridge_fit fit{{variances.size(), outputs_},
+                  {rows_.size(), outputs_},
+                  std::vector<float>(variances.size()),
+                  std::vector<float>(variances.size())};
     input_matrix fitted(rows_.size(), outputs_), pseudo = fitted;
     std::vector<float> bound(outputs_, std::numeric_limits<float>::infinity());
     for (int round = 0; round < rounds && !inputs_.empty(); ++round) {
       if (round == 1 || round == 2) bound = typical_residuals(fitted, clip);
       for (auto const i : seen_) {
         for (std::size_t k = 0; k < outputs_; ++k) {
-          pseudo.row(i)[k] = fitted.row(i)[k] + std::clamp(or_else(targets_.row(i)[k] - fitted.row(i)[k], 0.0F), -bound[k], bound[k]);
+          pseudo.row(i)[k] =
+              fitted.row(i)[k] + std::clamp(or_else(targets_.row(i)[k] - fitted.row(i)[k], 0.0F), -bound[k], bound[k]);
         }
       }
       solve_for(pseudo, fit.weights);
@@ -61,14 +71,15 @@ class ridge_solver {
     }
     for (std::size_t j = 0; j < inputs_.size(); ++j) {
       double size = 0;
-      for (std::size_t k = 0; k < outputs_; ++k) size += std::pow(fit.weights.row(inputs_[j])[k], 2) * freedom / noise[k];
+      for (std::size_t k = 0; k < outputs_; ++k)
+        size += std::pow(fit.weights.row(inputs_[j])[k], 2) * freedom / noise[k];
       fit.size[inputs_[j]] = static_cast<float>(size / static_cast<double>(outputs_));
       fit.certainty[inputs_[j]] = std::max(0.0F, 1 - inverse_.row(j)[j] / variances[inputs_[j]]);
     }
     return fit;
   }
 
- // Less for each row that is far from what the others and the priors allow, as under a heavy-tailed law.
+  // Less for each row that is far from what the others and the priors allow, as under a heavy-tailed law.
   std::vector<float> trust_in_rows(std::size_t input_count) const {
     input_matrix weights(input_count, outputs_), fitted(rows_.size(), outputs_), filled = targets_;
     for (auto& y : filled.values) y = or_else(y, 0.0F);
@@ -78,8 +89,10 @@ class ridge_solver {
     auto trust = trust_;
     for (auto const i : seen_) {
       running_mean square;
-      for (std::size_t k = 0; k < outputs_; ++k) square.add(std::pow((targets_.row(i)[k] - fitted.row(i)[k]) / (typical[k] + 1e-6F), 2));
-      trust[i] = static_cast<float>(std::min(1.0, 3 * std::max(1 - leverage(i, 0).first, 1e-3F) / (square.value() + 1e-9)));
+      for (std::size_t k = 0; k < outputs_; ++k)
+        square.add(std::pow((targets_.row(i)[k] - fitted.row(i)[k]) / (typical[k] + 1e-6F), 2));
+      trust[i] =
+          static_cast<float>(std::min(1.0, 3 * std::max(1 - leverage(i, 0).first, 1e-3F) / (square.value() + 1e-9)));
     }
     return trust;
   }
@@ -91,7 +104,9 @@ class ridge_solver {
     auto const size = static_cast<Eigen::Index>(inputs_.size());
     Eigen::MatrixXf system = Eigen::MatrixXf::Zero(size, size);
     for (auto const i : seen_) {
-      for_each_pair(rows_[i], [&](sparse_entry a, sparse_entry b) { system(place_[b.input], place_[a.input]) += trust_[i] * a.value * b.value; });
+      for_each_pair(rows_[i], [&](sparse_entry a, sparse_entry b) {
+        system(place_[b.input], place_[a.input]) += trust_[i] * a.value * b.value;
+      });
     }
     for (Eigen::Index j = 0; j < size; ++j) system(j, j) += 1 / variances[inputs_[j]] + 1e-5F * system(j, j);
     Eigen::MatrixXf const root = system.llt().matrixL().solve(Eigen::MatrixXf::Identity(size, size));
@@ -117,7 +132,8 @@ class ridge_solver {
         for (std::size_t k = 0; k < outputs_; ++k) sums.row(place_[input])[k] += trust_[i] * value * y.row(i)[k];
       }
     }
-    multiply({inverse_.values.data(), sums.rows, sums.rows}, {sums.values.data(), sums.rows, outputs_}, solved.values.data(), precision::single);
+    multiply({inverse_.values.data(), sums.rows, sums.rows}, {sums.values.data(), sums.rows, outputs_},
+             solved.values.data(), precision::single);
     for (std::size_t j = 0; j < inputs_.size(); ++j) std::copy_n(solved.row(j), outputs_, weights.row(inputs_[j]));
   }
 
@@ -154,13 +170,17 @@ class ridge_solver {
   input_matrix const& targets_;
   std::vector<float> trust_;  // by row
   std::size_t outputs_;
-  std::vector<std::size_t> seen_, inputs_, place_;  // the rows with targets, their inputs, and each input's place among those
+  std::vector<std::size_t> seen_, inputs_,
+      place_;  // the rows with targets, their inputs, and each input's place among those
   input_matrix inverse_;
 };
 
 }  // namespace
 
-ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> row_weights, std::span<float const> variances, std::size_t kept) { auto trust = ridge_solver(rows, targets, variances, std::vector<float>(rows.size(), 1)).trust_in_rows(variances.size());
+ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets,
+                           std::span<float const> row_weights, std::span<float const> variances, std::size_t kept) {
+  auto trust =
+      ridge_solver(rows, targets, variances, std::vector<float>(rows.size(), 1)).trust_in_rows(variances.size());
   std::ranges::transform(trust, row_weights, trust.begin(), std::multiplies{});
   return ridge_solver(rows, targets, variances, std::move(trust)).solve(variances, kept);
 }

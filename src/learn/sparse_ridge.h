@@ -20,7 +20,8 @@ struct ridge_fit {
 
 // `variances` are in units of each output's noise. Inputs from `kept` on are nuisances. Targets may be NaN, and
 // outlying cells and rows count for little.
-ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets, std::span<float const> row_weights, std::span<float const> variances, std::size_t kept);
+ridge_fit fit_sparse_ridge(std::span<sparse_row const> rows, input_matrix const& targets,
+                           std::span<float const> row_weights, std::span<float const> variances, std::size_t kept);
 
 // outputs += row . weights, over the inputs that `weights` has.
 void add_product(sparse_row const& row, std::span<float const> weights, std::span<float> outputs);

@@ -16,9 +16,11 @@ struct choice {
 json picker(axes const& names, std::span<double const> x, bool is_time, std::vector<choice> const& choices);
 
 // A coloured cell for each row and column.
-json heat_table(axes const& names, std::string const& unit, std::vector<std::string> const& columns, std::vector<series> const& rows);
+json heat_table(axes const& names, std::string const& unit, std::vector<std::string> const& columns,
+                std::vector<series> const& rows);
 
 // A calendar for each series and year. Values are indices into `categories`, and go with `days`.
-json calendars(std::span<epoch_day const> days, std::vector<std::string> const& categories, std::vector<series> const& all);
+json calendars(std::span<epoch_day const> days, std::vector<std::string> const& categories,
+               std::vector<series> const& all);
 
 }  // namespace tripcast::report

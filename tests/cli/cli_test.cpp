@@ -39,7 +39,8 @@ TEST_F(command_line, the_demo_prints_commands_that_repeat_its_results) {
   auto const matrix = read("matrix.csv");
   std::filesystem::remove("matrix.csv");
   for (std::string const line : lines) {
-    if (!line.starts_with("tripcast od evaluate")) run(std::string(trimmed(line.substr(9, line.find(" --title") - 9))));
+    if (line.find(" evaluate ") == std::string::npos)
+      run(std::string(trimmed(line.substr(9, line.find(" --title") - 9))));
   }
   EXPECT_TRUE(read("matrix.csv") == matrix);
 }

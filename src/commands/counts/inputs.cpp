@@ -17,24 +17,29 @@ void warn_of_lost_sensors(counted_network const& network, run_context& context) 
     if (network.past.habits[sensor].is_always_stuck != 0) stuck.push_back(in_quotes(network.sensors[sensor]));
     if (!network.past.has_counts(sensor)) silent.push_back(in_quotes(network.sensors[sensor]));
   }
-  if (!stuck.empty()) context.warn("stuck throughout, so any forecast is of the reading and not of traffic: " + listed(stuck, 5));
+  if (!stuck.empty())
+    context.warn("stuck throughout, so any forecast is of the reading and not of traffic: " + listed(stuck, 5));
   if (!silent.empty()) context.warn("left out for want of any sound count: " + listed(silent, 5));
 }
 
 }  // namespace
 
 std::vector<option> count_reading_options() {
-  return {flag_option("slot-end", "the files' times are the ends of their slots"),
-          choice_option("files", "what several files hold if none names a sensor", {"auto", "one-sensor", "own-sensors"})};
+  return {
+      flag_option("slot-end", "the files' times are the ends of their slots"),
+      choice_option("files", "what several files hold if none names a sensor", {"auto", "one-sensor", "own-sensors"})};
 }
 
 std::vector<option> count_file_options() {
-  return std::vector{input("counts", "files or globs of counts, in any usual layout").repeated()} + count_reading_options();
+  return std::vector{input("counts", "files or globs of counts, in any usual layout").repeated()} +
+         count_reading_options();
 }
 
 io::count_reading count_reading_of(arguments const& args) {
   using enum io::count_reading::lone_series;
-  return {args.has("slot-end"), args.text("files") == "auto" ? open : args.text("files") == "one-sensor" ? one_sensor : own_sensors};
+  return {args.has("slot-end"), args.text("files") == "auto"         ? open
+                                : args.text("files") == "one-sensor" ? one_sensor
+                                                                     : own_sensors};
 }
 
 std::vector<option> day_fact_options() {
@@ -49,7 +54,9 @@ day_facts day_facts_of(call const& job, calendar days) {
   return facts;
 }
 
-option patterns_option() { return whole_option("patterns", "how many day patterns (default: by cross-validation)", "", 1, 50); }
+option patterns_option() {
+  return whole_option("patterns", "how many day patterns (default: by cross-validation)", "", 1, 50);
+}
 
 option faults_option() { return table_option("faults", "every fault: sensor, fault, from, to, periods, size"); }
 
@@ -80,9 +87,13 @@ json describe(counted_network const& network) {
     std::set<id_index> sensors;
     std::size_t spells = 0, periods = 0;
     for (auto const& fault : network.past.faults) {
-      if (static_cast<std::size_t>(fault.kind) == kind) ++spells, periods += fault.periods, sensors.insert(fault.sensor);
+      if (static_cast<std::size_t>(fault.kind) == kind)
+        ++spells, periods += fault.periods, sensors.insert(fault.sensor);
     }
-    faults.push_back({{"fault", counts::fault_names.at(kind)}, {"sensors", sensors.size()}, {"spells", spells}, {"periods_screened_out", periods}});
+    faults.push_back({{"fault", counts::fault_names.at(kind)},
+                      {"sensors", sensors.size()},
+                      {"spells", spells},
+                      {"periods_screened_out", periods}});
   }
   return {{"sensors", network.sensors.size()},
           {"first_day", date_text(network.past.roots.first_day)},
@@ -92,10 +103,15 @@ json describe(counted_network const& network) {
 }
 
 table_stream fault_table(counted_network const& network) {
-  table columns{text_column("sensor", network.sensors.names()), text_column("fault", {counts::fault_names.begin(), counts::fault_names.end()}),
-                {"from", column_type::clock_time}, {"to", column_type::clock_time}, {"periods", column_type::integer}, {"size"}};
+  table columns{text_column("sensor", network.sensors.names()),
+                text_column("fault", {counts::fault_names.begin(), counts::fault_names.end()}),
+                {"from", column_type::clock_time},
+                {"to", column_type::clock_time},
+                {"periods", column_type::integer},
+                {"size"}};
   for (auto const& fault : network.past.faults) {
-    std::array<std::int64_t, 5> const cells{fault.sensor, static_cast<int>(fault.kind), fault.from, fault.to, static_cast<std::int64_t>(fault.periods)};
+    std::array<std::int64_t, 5> const cells{fault.sensor, static_cast<int>(fault.kind), fault.from, fault.to,
+                                            static_cast<std::int64_t>(fault.periods)};
     for (std::size_t j = 0; j < cells.size(); ++j) columns[j].integers.push_back(cells.at(j));
     columns.back().numbers.push_back(std::round(100.0 * fault.size) / 100);
   }
@@ -103,7 +119,9 @@ table_stream fault_table(counted_network const& network) {
 }
 
 std::string flow_unit(std::size_t periods) {
-  return periods == hours_per_day ? "count an hour" : periods == 1 ? "count a day" : std::format("count in {} minutes", 1440 / periods);
+  return periods == hours_per_day ? "count an hour"
+         : periods == 1           ? "count a day"
+                                  : std::format("count in {} minutes", 1440 / periods);
 }
 
 }  // namespace tripcast::commands

@@ -17,7 +17,8 @@ namespace {
 // One file's rows, by a layout: each row's time and the series of each of its counts.
 class count_rows {
  public:
-  count_rows(std::shared_ptr<raw_table const> table, count_layout const& layout, session& reading) : layout_(layout), labels_(layout.sensors.size()) {
+  count_rows(std::shared_ptr<raw_table const> table, count_layout const& layout, session& reading)
+      : layout_(layout), labels_(layout.sensors.size()) {
     column_layout columns{layout.header.is_present ? layout.header.names : text_row(), layout.header.first_row};
     if (table->is_text() && layout.header.is_present) columns.header.back().clear();  // the spare column
     std::vector<role> roles;
@@ -26,9 +27,13 @@ class count_rows {
       roles.push_back(std::move(wanted));
       return roles.size() - 1;
     };
-    for (auto const& one : layout.counts) add(one.column, {.name = "count", .kind = value_kind::number, .may_be_blank = true, .may_be_unreadable = true});
-    for (std::size_t i = 0; i < labels_.size(); ++i) add(layout.sensors[i], {"sensor", value_kind::id, {}, &labels_[i], false, labels_.size() > 1});
-    if (layout.date) date_ = add(*layout.date, {.name = "time", .kind = value_kind::local_time, .may_be_blank = layout.clock.has_value()});
+    for (auto const& one : layout.counts)
+      add(one.column, {.name = "count", .kind = value_kind::number, .may_be_blank = true, .may_be_unreadable = true});
+    for (std::size_t i = 0; i < labels_.size(); ++i)
+      add(layout.sensors[i], {"sensor", value_kind::id, {}, &labels_[i], false, labels_.size() > 1});
+    if (layout.date)
+      date_ =
+          add(*layout.date, {.name = "time", .kind = value_kind::local_time, .may_be_blank = layout.clock.has_value()});
     for (auto const column : layout.date_parts) date_ = add(column, {"date", value_kind::number});
     if (layout.clock) clock_ = add(*layout.clock, {"hour", value_kind::id, {}, &clock_labels_});
     if (layout.minute) minute_ = add(*layout.minute, {"minute", value_kind::number});
@@ -49,7 +54,9 @@ class count_rows {
     }
     auto const clock = clock_seconds_[reader->ids(clock_)[row]];
     double const minute = layout_.minute ? reader->numbers(minute_)[row] : 0;
-    return clock && time != no_integer && minute >= 0 && minute < 60 ? midnight_of(day_of(time)) + *clock + std::llround(60 * minute) : no_integer;
+    return clock && time != no_integer && minute >= 0 && minute < 60
+               ? midnight_of(day_of(time)) + *clock + std::llround(60 * minute)
+               : no_integer;
   }
 
   // The index of the row's sensor in `sensor_names`.
@@ -66,7 +73,9 @@ class count_rows {
 
  private:
   epoch_seconds date_from_parts(std::size_t row) const {
-    auto const part = [&](std::size_t back) { return static_cast<int>(std::clamp(reader->numbers(date_ - back)[row], 0.0, 9999.0)); };
+    auto const part = [&](std::size_t back) {
+      return static_cast<int>(std::clamp(reader->numbers(date_ - back)[row], 0.0, 9999.0));
+    };
     civil_date const date{part(2), part(1), part(0)};
     return exists(date) ? midnight_of(day_from(date)) : no_integer;
   }
@@ -81,7 +90,8 @@ class count_rows {
 
 // Returns the log, in which a row is a count. A series that the file does not name gets `lone_name`.
 template <typename Value>
-input_log read_file(std::filesystem::path const& path, std::string const& lone_name, bool marks_ends, count_series<Value>& series, session& reading) {
+input_log read_file(std::filesystem::path const& path, std::string const& lone_name, bool marks_ends,
+                    count_series<Value>& series, session& reading) {
   auto const table = open_table(path, reading);
   auto const layout = find_count_layout(*table, reading);
   count_rows rows(table, layout, reading);
@@ -90,7 +100,8 @@ input_log read_file(std::filesystem::path const& path, std::string const& lone_n
   std::vector<id_index> series_of;  // by the file's sensor, then by column
   auto const add_series = [&] {
     auto name = rows.sensor_names()[series_of.size() / per_sensor];
-    if (per_sensor > 1) name += (name.empty() ? "" : " ") + layout.header.names[layout.counts[series_of.size() % per_sensor].column];
+    if (per_sensor > 1)
+      name += (name.empty() ? "" : " ") + layout.header.names[layout.counts[series_of.size() % per_sensor].column];
     series_of.push_back(series.sensors.add(name.empty() ? lone_name : name));
     series.readings.resize(series.sensors.size());
   };
@@ -99,7 +110,8 @@ input_log read_file(std::filesystem::path const& path, std::string const& lone_n
     for (std::size_t row = 0; row < reader.size(); ++row) {
       auto const time = rows.time(row);
       if (!fits_count_series(time) || !fits_count_series(time + layout.counts.back().offset)) {
-        reader.log().drop(time == no_integer ? "unreadable time" : "time outside 1970 to 2105", 1, reader.place_of(row));
+        reader.log().drop(time == no_integer ? "unreadable time" : "time outside 1970 to 2105", 1,
+                          reader.place_of(row));
         continue;
       }
       ++rows_kept;
@@ -109,8 +121,10 @@ input_log read_file(std::filesystem::path const& path, std::string const& lone_n
         double const count = reader.numbers(i)[row];
         if (!(std::abs(count) < 1e30)) continue;
         // A second before its end lies in the slot, whatever length that turns out to have.
-        auto const within = std::max<epoch_seconds>(0, time + layout.counts[i].offset - (marks_ends || layout.marks_ends ? 1 : 0));
-        series.readings[series_of[first + i % per_sensor]].push_back({static_cast<std::uint32_t>(within), static_cast<Value>(count)});
+        auto const within =
+            std::max<epoch_seconds>(0, time + layout.counts[i].offset - (marks_ends || layout.marks_ends ? 1 : 0));
+        series.readings[series_of[first + i % per_sensor]].push_back(
+            {static_cast<std::uint32_t>(within), static_cast<Value>(count)});
         ++values;
       }
     }
@@ -118,7 +132,8 @@ input_log read_file(std::filesystem::path const& path, std::string const& lone_n
   auto log = reader.checked_log();
   auto const& unreadable = reader.unreadable_cells();
   if (unreadable.rows > 3 && unreadable.rows > values) {
-    throw input_error(log.file, "most counts cannot be read (first: " + unreadable.example + ")", "Name the right columns with --column count=HEADER.");
+    throw input_error(log.file, "most counts cannot be read (first: " + unreadable.example + ")",
+                      "Name the right columns with --column count=HEADER.");
   }
   log.drop("unreadable count", unreadable.rows, unreadable.example);
   if (layout.counts.size() == 1) log.drop("no count", rows_kept - values - unreadable.rows);
@@ -129,7 +144,8 @@ input_log read_file(std::filesystem::path const& path, std::string const& lone_n
 
 // Files that name no sensor are different sensors if they cover the same times.
 template <typename Value>
-void settle_lone_series(count_series<Value>& series, std::vector<std::string> const& lone_names, count_reading::lone_series files) {
+void settle_lone_series(count_series<Value>& series, std::vector<std::string> const& lone_names,
+                        count_reading::lone_series files) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> spans;
   std::vector<id_index> lone;
   for (auto const& name : lone_names) {
@@ -141,7 +157,8 @@ void settle_lone_series(count_series<Value>& series, std::vector<std::string> co
   }
   if (lone.size() < 2 || files == count_reading::lone_series::own_sensors) return;
   if (files == count_reading::lone_series::one_sensor) {
-    for (auto const sensor : std::span(lone).subspan(1)) std::ranges::copy(std::exchange(series.readings[sensor], {}), std::back_inserter(series.readings[lone[0]]));
+    for (auto const sensor : std::span(lone).subspan(1))
+      std::ranges::copy(std::exchange(series.readings[sensor], {}), std::back_inserter(series.readings[lone[0]]));
     return;
   }
   auto const latest_start = spans.rbegin()->first.first;
@@ -161,7 +178,8 @@ count_series<Value> read_counts(table_source const& source, count_reading const&
   for (std::size_t i = 0; i < paths.size(); ++i) {
     auto const log = read_file(paths[i], lone_names[i], how.marks_ends, series, reading);
     all.rows += log.rows;
-    for (auto const& [cause, tally] : log.dropped) all.drop(cause, tally.rows, paths.size() > 1 ? log.file + ", " + tally.example : tally.example);
+    for (auto const& [cause, tally] : log.dropped)
+      all.drop(cause, tally.rows, paths.size() > 1 ? log.file + ", " + tally.example : tally.example);
     for (auto const& note : log.notes) {
       if (all.notes.size() < 30 && std::ranges::count(all.notes, note) == 0) all.notes.push_back(note);
     }

@@ -12,7 +12,8 @@
 namespace tripcast::io {
 
 std::optional<moment> date_like(std::string_view cell, read_options const& options) {
-  if (auto const found = options.date_format.empty() ? std::nullopt : parse_time(cell, options.date_format)) return found;
+  if (auto const found = options.date_format.empty() ? std::nullopt : parse_time(cell, options.date_format))
+    return found;
   if (parse_number(cell, '.') || parse_number(cell, ',')) {
     auto const found = is_digits(cell) && cell.size() >= 8 ? parse_time(cell) : std::nullopt;
     return found && found->seconds % 30 == 0 ? found : std::nullopt;
@@ -30,10 +31,12 @@ bool column_sample::is_numeric() const {
 }
 
 bool column_sample::is_within(int least, int most) const {
-  return mostly([&](id_index i) { return numbers[i] >= least && numbers[i] <= most && numbers[i] == std::floor(numbers[i]); });
+  return mostly(
+      [&](id_index i) { return numbers[i] >= least && numbers[i] <= most && numbers[i] == std::floor(numbers[i]); });
 }
 
-std::vector<column_sample> sample_columns(raw_table const& table, std::size_t first_row, std::size_t most_cells, session& reading) {
+std::vector<column_sample> sample_columns(raw_table const& table, std::size_t first_row, std::size_t most_cells,
+                                          session& reading) {
   std::vector<std::size_t> all(table.width());
   std::vector<column_sample> columns(all.size());
   for (std::size_t i = 0; i < all.size(); ++i) all[i] = i;
@@ -55,7 +58,8 @@ std::vector<column_sample> sample_columns(raw_table const& table, std::size_t fi
     for (auto const& text : column.texts.names()) {
       // "1,234" and "1.234" are taken for whole numbers here: they matter only as a sign of counts.
       auto const by_point = parse_number(text, '.'), by_comma = parse_number(text, ',');
-      column.numbers.push_back(by_point && by_comma ? std::max(*by_point, *by_comma) : by_point.value_or(by_comma.value_or(no_number)));
+      column.numbers.push_back(by_point && by_comma ? std::max(*by_point, *by_comma)
+                                                    : by_point.value_or(by_comma.value_or(no_number)));
     }
   }
   return columns;

@@ -44,7 +44,8 @@ struct column_sample {
   // Whether its numbers are whole and within these bounds.
   bool is_within(int least, int most) const;
 };
-std::vector<column_sample> sample_columns(raw_table const& table, std::size_t first_row, std::size_t most_cells, session& reading);
+std::vector<column_sample> sample_columns(raw_table const& table, std::size_t first_row, std::size_t most_cells,
+                                          session& reading);
 
 // A count's time is the sum of its row's date, its row's time of day and its column's offset.
 struct count_layout {

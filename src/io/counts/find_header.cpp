@@ -19,7 +19,11 @@ std::size_t filled(text_row const& row) { return row.size() - std::ranges::count
 std::string kinds_in(text_row const& row, read_options const& options) {
   std::string kinds;
   for (auto const& cell : row) {
-    kinds += is_blank(cell) ? ' ' : is_number(cell) ? 'n' : date_like(cell, options) ? 'd' : parse_slot_label(cell).seconds ? 'c' : 't';
+    kinds += is_blank(cell)                   ? ' '
+             : is_number(cell)                ? 'n'
+             : date_like(cell, options)       ? 'd'
+             : parse_slot_label(cell).seconds ? 'c'
+                                              : 't';
   }
   return kinds;
 }
@@ -33,7 +37,8 @@ std::size_t first_data_row(std::vector<text_row> const& head, read_options const
   for (std::size_t column = 0; column < usual.size(); ++column) {
     std::ptrdiff_t most = 0;
     for (char const kind : {'n', 'd', 'c', 't'}) {
-      auto const count = std::ranges::count_if(kinds, [&](auto const& row) { return row[column] == kind && row.find('n') != std::string::npos; });
+      auto const count = std::ranges::count_if(
+          kinds, [&](auto const& row) { return row[column] == kind && row.find('n') != std::string::npos; });
       if (count > most) most = count, usual[column] = kind;
     }
   }
@@ -46,11 +51,12 @@ std::size_t first_data_row(std::vector<text_row> const& head, read_options const
       lacks_time |= is_time && kind != usual[column] && (kind != ' ' || column == usual.find_first_of("dc"));
       if (kind != ' ' && usual[column] != 't') ++(kind == usual[column] ? agreeing : differing);
     }
-    return !lacks_time && agreeing > differing && (agreeing > 2 || agreeing == filled(head[row]) || usual.find_first_of("dc") != std::string::npos);
+    return !lacks_time && agreeing > differing &&
+           (agreeing > 2 || agreeing == filled(head[row]) || usual.find_first_of("dc") != std::string::npos);
   };
   for (std::size_t row = 0; row < std::min(head.size(), most_title_rows); ++row) {
-    bool const is_numbered_header = row + 1 < head.size() && find_slot_run(head[row]) && !find_slot_run(head[row + 1]) &&
-                                    kinds[row].find('d') == std::string::npos;
+    bool const is_numbered_header = row + 1 < head.size() && find_slot_run(head[row]) &&
+                                    !find_slot_run(head[row + 1]) && kinds[row].find('d') == std::string::npos;
     if (is_data(row) && !is_numbered_header) return row;
   }
   return head.size();

@@ -29,12 +29,15 @@ std::size_t distinct(row_keys keys) {
 }
 
 // Whether rows with the same key have the same value, but for a few such as those of a clock change.
-bool settles(row_keys const& keys, row_keys const& values) { return distinct(keys + values) - distinct(keys) <= keys.size() / 20; }
+bool settles(row_keys const& keys, row_keys const& values) {
+  return distinct(keys + values) - distinct(keys) <= keys.size() / 20;
+}
 bool is_function_of(row_keys const& values, row_keys const& keys) { return distinct(keys + values) == distinct(keys); }
 
 class series_search {
  public:
-  explicit series_search(layout_search& search) : search_(search), layout_(search.layout), names_(layout_.header.names) {
+  explicit series_search(layout_search& search)
+      : search_(search), layout_(search.layout), names_(layout_.header.names) {
     for (std::size_t row = 0; row < search.times.size(); ++row) {
       if (search.times[row] == no_integer) continue;
       rows_.push_back(row);
@@ -49,7 +52,8 @@ class series_search {
     layout_.sensors = named_columns(names_, "sensor", search_.reading);
     auto counts = named_columns(names_, "count", search_.reading);
     if (counts.empty()) counts = free_columns([&](std::size_t i) { return header_key(names_[i]) == "count"; });
-    if (layout_.sensors.empty()) layout_.sensors = free_columns([&](std::size_t i) { return header_key(names_[i]) == "sensor"; });
+    if (layout_.sensors.empty())
+      layout_.sensors = free_columns([&](std::size_t i) { return header_key(names_[i]) == "sensor"; });
     if (layout_.has_times_across) {
       counts.clear();
       for (auto const& one : layout_.counts) counts.push_back(one.column);
@@ -83,15 +87,19 @@ class series_search {
   row_keys keys_of(column_list const& columns) const {
     row_keys keys(rows_.size());
     for (auto const column : columns) {
-      for (std::size_t i = 0; i < rows_.size(); ++i) keys[i] = scramble(keys[i] + 1) ^ search_.columns[column].cells[rows_[i]];
+      for (std::size_t i = 0; i < rows_.size(); ++i)
+        keys[i] = scramble(keys[i] + 1) ^ search_.columns[column].cells[rows_[i]];
     }
     return keys;
   }
 
-  bool is_called_sensor(std::size_t i) const { return hints_at(names_[i], hint::sensor) && !hints_at(names_[i], hint::count); }
+  bool is_called_sensor(std::size_t i) const {
+    return hints_at(names_[i], hint::sensor) && !hints_at(names_[i], hint::count);
+  }
 
   column_list countable_columns() const {
-    return free_columns([&](std::size_t i) { return search_.columns[i].is_numeric() && !hints_at(names_[i], hint::other_quantity); });
+    return free_columns(
+        [&](std::size_t i) { return search_.columns[i].is_numeric() && !hints_at(names_[i], hint::other_quantity); });
   }
 
   // A label stays through its day's slots, or from day to day, as a measurement does not.
@@ -100,13 +108,15 @@ class series_search {
     if (10 * sample.filled < 9 * rows_.size()) return false;
     auto const keys = keys_of({column});
     if (!is_daily_) return 2 * rows_.size() >= distinct(keys + days_) * std::min<std::size_t>(distinct(clocks_), 24);
-    if (layout_.has_times_across) return distinct(days_) == 1 || 2 * distinct(keys) <= rows_.size() || !sample.is_numeric();
+    if (layout_.has_times_across)
+      return distinct(days_) == 1 || 2 * distinct(keys) <= rows_.size() || !sample.is_numeric();
     return !sample.is_numeric() || 2 * rows_.size() >= distinct(keys) * distinct(days_);
   }
 
   [[noreturn]] void refuse_sensors(column_list const& candidates) const {
-    throw input_error(search_.table.name(), "no one column plainly tells the sensors apart",
-                      "Name it, or each of several, with --column sensor=HEADER. These might: " + layout_.quoted(candidates) + ".");
+    throw input_error(
+        search_.table.name(), "no one column plainly tells the sensors apart",
+        "Name it, or each of several, with --column sensor=HEADER. These might: " + layout_.quoted(candidates) + ".");
   }
 
   void find_sensor(column_list const& counts) {
@@ -116,7 +126,8 @@ class series_search {
     column_list fitting;
     std::ranges::copy_if(labels, std::back_inserter(fitting), [&](std::size_t i) {
       // Short counts on different days never clash, so only a header can show them to be of different places.
-      if (is_one_series) return is_called_sensor(i) && (!search_.columns[i].is_numeric() || search_.columns[i].numbers[0] != 0);
+      if (is_one_series)
+        return is_called_sensor(i) && (!search_.columns[i].is_numeric() || search_.columns[i].numbers[0] != 0);
       return settles(times_ + keys_of({i}), values);
     });
     if (fitting.empty() && is_one_series) return;
@@ -137,7 +148,8 @@ class series_search {
   bool is_row_number(std::size_t column) const {
     auto const& sample = search_.columns[column];
     std::size_t steps = 0;
-    for (std::size_t i = 1; i < sample.numbers.size(); ++i) steps += sample.numbers[i] == sample.numbers[i - 1] + 1 ? 1 : 0;
+    for (std::size_t i = 1; i < sample.numbers.size(); ++i)
+      steps += sample.numbers[i] == sample.numbers[i - 1] + 1 ? 1 : 0;
     return 10 * steps > 9 * rows_.size();
   }
 
@@ -169,18 +181,24 @@ class series_search {
     if (found.size() > 1) std::erase_if(found, [&](std::size_t i) { return !varies_like_counts(i, sensors); });
     column_list named, whole;
     std::ranges::copy_if(found, std::back_inserter(named), [&](auto i) { return hints_at(names_[i], hint::count); });
-    std::ranges::copy_if(found, std::back_inserter(whole), [&](auto i) { return is_whole(i) || std::ranges::count(named, i) > 0; });
+    std::ranges::copy_if(found, std::back_inserter(whole),
+                         [&](auto i) { return is_whole(i) || std::ranges::count(named, i) > 0; });
     if (!whole.empty()) found = whole;
     if (found.size() < 3 && !std::ranges::all_of(found, [&](auto i) { return search_.columns[i].is_within(0, 0); })) {
-      std::erase_if(found, [&](auto i) { return search_.columns[i].is_within(0, 0) && std::ranges::count(named, i) == 0; });
+      std::erase_if(found,
+                    [&](auto i) { return search_.columns[i].is_within(0, 0) && std::ranges::count(named, i) == 0; });
     }
     bool const has_sensors = distinct(sensors) > 1;
     if (!named.empty() && 2 * named.size() >= found.size() - std::min<std::size_t>(found.size(), 4)) {
-      std::erase_if(found, [&](auto i) { return std::ranges::count(named, i) == 0 && (has_sensors || !move_together(i, named[0])); });
+      std::erase_if(found, [&](auto i) {
+        return std::ranges::count(named, i) == 0 && (has_sensors || !move_together(i, named[0]));
+      });
     }
     if (found.empty() || (has_sensors && found.size() > 1)) {
-      throw input_error(search_.table.name(), found.empty() ? "no column holds counts" : "several columns might be the counts: " + layout_.quoted(found),
-                        "Name each that is with --column count=HEADER.");
+      throw input_error(
+          search_.table.name(),
+          found.empty() ? "no column holds counts" : "several columns might be the counts: " + layout_.quoted(found),
+          "Name each that is with --column count=HEADER.");
     }
     return found;
   }

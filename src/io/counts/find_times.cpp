@@ -51,7 +51,8 @@ class time_search {
     std::size_t const tried = std::min<std::size_t>(sample.texts.size(), 50);
     std::size_t dates = 0;
     for (id_index i = 0; i < tried; ++i) dates += date_in(column, i) ? 1 : 0;
-    return 2 * dates > tried || (tried < 50 && dates > 0 && sample.mostly([&](id_index i) { return date_in(column, i).has_value(); }));
+    return 2 * dates > tried ||
+           (tried < 50 && dates > 0 && sample.mostly([&](id_index i) { return date_in(column, i).has_value(); }));
   }
 
   bool has_time_of_day(std::size_t column) const {
@@ -71,7 +72,8 @@ class time_search {
     }
     if (found.empty()) return std::nullopt;
     auto const rank = [&](std::size_t i) {
-      return std::tuple(!hints_at(names_[i], hint::end), search_.columns[i].texts.size() / 2, hints_at(names_[i], meaning));
+      return std::tuple(!hints_at(names_[i], hint::end), search_.columns[i].texts.size() / 2,
+                        hints_at(names_[i], meaning));
     };
     return *std::ranges::max_element(found, {}, rank);
   }
@@ -95,17 +97,22 @@ class time_search {
     bool const has_clock = has_time_of_day(*layout_.date) && !layout_.has_times_across;
     take(*layout_.date, has_clock ? "time" : "date");
     auto const has = [&](std::string_view clock) {
-      return std::ranges::any_of(search_.columns[*layout_.date].texts.names(), [&](auto const& text) { return text.find(clock) != std::string::npos; });
+      return std::ranges::any_of(search_.columns[*layout_.date].texts.names(),
+                                 [&](auto const& text) { return text.find(clock) != std::string::npos; });
     };
-    layout_.marks_ends |= has_clock && (hints_at(names_[*layout_.date], hint::end) || (has(" 24:00") && !has(" 00:00") && !has(" 0:00")));
+    layout_.marks_ends |=
+        has_clock && (hints_at(names_[*layout_.date], hint::end) || (has(" 24:00") && !has(" 00:00") && !has(" 0:00")));
     return has_clock;
   }
 
   void find_date_parts() {
-    for (auto const& [meaning, least, most] : {std::tuple(hint::year, 1970, 2100), {hint::month, 1, 12}, {hint::day, 1, 31}}) {
-      auto const found = free_columns([&](std::size_t i) { return hints_at(names_[i], meaning) && search_.columns[i].is_within(least, most); });
+    for (auto const& [meaning, least, most] :
+         {std::tuple(hint::year, 1970, 2100), {hint::month, 1, 12}, {hint::day, 1, 31}}) {
+      auto const found = free_columns(
+          [&](std::size_t i) { return hints_at(names_[i], meaning) && search_.columns[i].is_within(least, most); });
       if (found.empty()) return layout_.date_parts.clear();
-      layout_.date_parts.push_back(*std::ranges::max_element(found, {}, [&](auto i) { return meaning == hint::day ? search_.columns[i].texts.size() : 0; }));
+      layout_.date_parts.push_back(*std::ranges::max_element(
+          found, {}, [&](auto i) { return meaning == hint::day ? search_.columns[i].texts.size() : 0; }));
     }
     for (auto const column : layout_.date_parts) search_.is_taken[column] = true;
     layout_.notes.push_back("year, month and day: " + layout_.quoted(layout_.date_parts));
@@ -127,7 +134,8 @@ class time_search {
     std::size_t rises = 0, changes = 0;
     for (std::size_t row = 1; row < sample.cells.size(); ++row) {
       auto const before = sample.cells[row - 1], cell = sample.cells[row];
-      bool const is_same_day = !layout_.date || search_.columns[*layout_.date].cells[row] == search_.columns[*layout_.date].cells[row - 1];
+      bool const is_same_day =
+          !layout_.date || search_.columns[*layout_.date].cells[row] == search_.columns[*layout_.date].cells[row - 1];
       if (cell == before || cell == no_id || before == no_id || !is_same_day) continue;
       ++changes;
       rises += sample.numbers[cell] > sample.numbers[before] ? 1 : 0;
@@ -141,7 +149,8 @@ class time_search {
     std::ranges::copy_if(fitting, std::back_inserter(found), [&](std::size_t i) {
       auto const& sample = search_.columns[i];
       bool const is_named = hints_at(names_[i], hint::hour) && !hints_at(names_[i], hint::count);
-      bool const is_clock = sample.mostly([&](id_index text) { return parse_slot_label(sample.texts[text]).seconds.has_value(); });
+      bool const is_clock =
+          sample.mostly([&](id_index text) { return parse_slot_label(sample.texts[text]).seconds.has_value(); });
       return sample.texts.size() > 1 && (is_named || (sample.is_numeric() ? false : is_clock));
     });
     if (found.empty()) {
@@ -149,7 +158,8 @@ class time_search {
         return !layout_.header.slots && !hints_at(names_[i], hint::sensor) && climbs_through_days(i);
       });
     }
-    for (auto const* role : {"hour", "time"}) std::ranges::copy(named_columns(names_, role, search_.reading), std::back_inserter(found));
+    for (auto const* role : {"hour", "time"})
+      std::ranges::copy(named_columns(names_, role, search_.reading), std::back_inserter(found));
     std::erase_if(found, [&](auto column) { return std::ranges::count(fitting, column) == 0; });
     layout_.clock = choose(found, {"hour", "time"}, hint::hour);
     if (!layout_.clock) return;
@@ -157,7 +167,10 @@ class time_search {
     take(*layout_.clock, "time of day");
     layout_.clock_style = *style_in(*layout_.clock);
     layout_.marks_ends = layout_.clock_style.marks_ends || hints_at(names_[*layout_.clock], hint::end);
-    auto const minutes = free_columns([&](std::size_t i) { return hints_at(names_[i], hint::minute) && search_.columns[i].texts.size() <= 60 && search_.columns[i].is_within(0, 59) && !hints_at(names_[i], hint::count); });
+    auto const minutes = free_columns([&](std::size_t i) {
+      return hints_at(names_[i], hint::minute) && search_.columns[i].texts.size() <= 60 &&
+             search_.columns[i].is_within(0, 59) && !hints_at(names_[i], hint::count);
+    });
     if (minutes.empty() || !search_.columns[*layout_.clock].is_within(0, 23)) return;
     layout_.minute = minutes.back();
     take(*layout_.minute, "minute");
@@ -166,7 +179,8 @@ class time_search {
   void take_slots_across() {
     auto const& slots = *layout_.header.slots;
     if (slots.is_repeated) {
-      throw input_error(search_.table.name(), "the header runs through the day more than once", "Save each series in a file or in rows of its own.");
+      throw input_error(search_.table.name(), "the header runs through the day more than once",
+                        "Save each series in a file or in rows of its own.");
     }
     for (auto const column : slots.columns) {
       layout_.counts.push_back({column, slots.first_seconds + std::ssize(layout_.counts) * slots.step_seconds});
@@ -174,17 +188,20 @@ class time_search {
     }
     layout_.has_times_across = true;
     layout_.marks_ends = slots.marks_ends;
-    layout_.notes.push_back(std::format("slots across, from {} to {}", in_quotes(names_[slots.columns[0]]), in_quotes(names_[slots.columns.back()])));
+    layout_.notes.push_back(std::format("slots across, from {} to {}", in_quotes(names_[slots.columns[0]]),
+                                        in_quotes(names_[slots.columns.back()])));
   }
 
   bool take_dates_across() {
-    auto const found = free_columns([&](std::size_t i) { return !layout_.has_times_across && date_like(names_[i], search_.reading.options); });
+    auto const found = free_columns(
+        [&](std::size_t i) { return !layout_.has_times_across && date_like(names_[i], search_.reading.options); });
     if (found.size() < 2) return false;
     date_evidence evidence;
     for (auto const column : found) evidence.add(names_[column]);
     auto const& format = search_.reading.options.date_format;
     for (auto const column : found) {
-      auto const time = format.empty() ? parse_time(names_[column], evidence.order().value_or(date_order::unknown)) : parse_time(names_[column], format);
+      auto const time = format.empty() ? parse_time(names_[column], evidence.order().value_or(date_order::unknown))
+                                       : parse_time(names_[column], format);
       if (!time || time->is_instant) {
         throw input_error(search_.table.name(), "the header " + in_quotes(names_[column]) + " is no plain local date",
                           "Say how it is written with --date-format, as in %d/%m/%Y.");
@@ -198,8 +215,9 @@ class time_search {
 
   void take_title_date() {
     if (layout_.header.title_dates.size() != 1 || (!layout_.clock && !layout_.has_times_across)) {
-      throw input_error(search_.table.name(), "no column holds dates, and no title gives one plain date",
-                        "Name the column with --column date=HEADER, and its spelling with --date-format, as in %y%m%d.");
+      throw input_error(
+          search_.table.name(), "no column holds dates, and no title gives one plain date",
+          "Name the column with --column date=HEADER, and its spelling with --date-format, as in %y%m%d.");
     }
     layout_.title_date = midnight_of(layout_.header.title_dates[0]);
     layout_.notes.push_back("date from the title: " + date_text(layout_.header.title_dates[0]));
@@ -212,7 +230,8 @@ class time_search {
     for (id_index i = 0; i < by_text.size(); ++i) by_text[i] = seconds_of(i);
     epoch_seconds last = no_integer;
     for (std::size_t row = 0; row < sample.cells.size(); ++row) {
-      if (sample.cells[row] != no_id || !fills_down) last = sample.cells[row] == no_id ? no_integer : by_text[sample.cells[row]];
+      if (sample.cells[row] != no_id || !fills_down)
+        last = sample.cells[row] == no_id ? no_integer : by_text[sample.cells[row]];
       auto& time = search_.times[row];
       time = time == no_integer || last == no_integer ? no_integer : time + last;
     }
@@ -227,9 +246,11 @@ class time_search {
       });
     };
     if (auto const column = layout_.date) {
-      add_to_times(*column, layout_.clock.has_value(), [&](id_index i) { return date_in(*column, i).value_or(moment{no_integer}).seconds; });
+      add_to_times(*column, layout_.clock.has_value(),
+                   [&](id_index i) { return date_in(*column, i).value_or(moment{no_integer}).seconds; });
     }
-    for (std::size_t i = 0; i < layout_.date_parts.size(); ++i) add_numbers(layout_.date_parts[i], midnight_of(std::array{372, 31, 1}.at(i)));
+    for (std::size_t i = 0; i < layout_.date_parts.size(); ++i)
+      add_numbers(layout_.date_parts[i], midnight_of(std::array{372, 31, 1}.at(i)));
     if (layout_.minute) add_numbers(*layout_.minute, 60);
     if (auto const column = layout_.clock) {
       add_to_times(*column, false, [&](id_index i) {

@@ -12,7 +12,8 @@ namespace {
 // In the order of `hint`. A word that ends in * is a stem.
 constexpr std::array<std::string_view, 11> vocabulary{
     "date* datum dato data fecha time* zeit* tijd* start* begin* ts дата",
-    "hour* hr hh h time stunde* std uhrzeit zeit heure* hora* ora uur tijd tid kl klokke* period* interval* slot час время",
+    "hour* hr hh h time stunde* std uhrzeit zeit heure* hora* ora uur tijd tid kl klokke* period* interval* slot час "
+    "время",
     "year yr yyyy jahr année annee an año ano anno jaar år год",
     "month mon mm m monat mois mes mês mese maand måned месяц",
     "day dd d tag jour dia día giorno dag день",
@@ -22,8 +23,10 @@ constexpr std::array<std::string_view, 11> vocabulary{
     "compteur* capteur* estación estacion standort* meetpunt* cosit",
     "direction* dir richtung* sens sentido lane* spur fahrstreifen",
     "count counts volume* vol flow* traffic vehicles veh intensi* débit debit anzahl* aantal",
-    "status* flag* quality qual* valid* error* observed imputed speed* geschw* vitesse* veloc* snelheid occ occup* ocup* "
-    "belegung* taux headway* gap temp temperat* rain rainfall precip* regen niederschlag* snow snowfall cloud clouds wind "
+    "status* flag* quality qual* valid* error* observed imputed speed* geschw* vitesse* veloc* snelheid occ occup* "
+    "ocup* "
+    "belegung* taux headway* gap temp temperat* rain rainfall precip* regen niederschlag* snow snowfall cloud clouds "
+    "wind "
     "windst* windspeed humid* weather pressure lat latitude lon lng longitude easting northing utm* id version weekday "
     "wochentag dow holiday week lanes samples percent* pct kmh kph mph"};
 

@@ -42,10 +42,12 @@ std::optional<int> clock_seconds(int hour, int minute, int second = 0) {
 }
 
 std::optional<int> clock_of(std::span<number_token const> parts) {
-  auto seconds = parts.size() == 1 && parts[0].length > 2
-                     ? clock_seconds(parts[0].value / 100, parts[0].value % 100)
-                     : clock_seconds(parts[0].value, parts.size() > 1 ? parts[1].value : 0, parts.size() > 2 ? parts[2].value : 0);
-  if (seconds && parts.back().meridiem != 0) *seconds = *seconds % half_day + (parts.back().meridiem == 'p' ? half_day : 0);
+  auto seconds =
+      parts.size() == 1 && parts[0].length > 2
+          ? clock_seconds(parts[0].value / 100, parts[0].value % 100)
+          : clock_seconds(parts[0].value, parts.size() > 1 ? parts[1].value : 0, parts.size() > 2 ? parts[2].value : 0);
+  if (seconds && parts.back().meridiem != 0)
+    *seconds = *seconds % half_day + (parts.back().meridiem == 'p' ? half_day : 0);
   return seconds;
 }
 
@@ -64,7 +66,9 @@ slot_run longest_run(std::vector<labelled_column> const& labels, int cycle) {
     auto const step_at = [&](std::size_t i) { return wrapped(labels[i].seconds - labels[i - 1].seconds, cycle); };
     int const step = step_at(first + 1);
     slot_run run{{labels[first].column}, labels[first].seconds, step};
-    for (end = first + 1; end < labels.size() && step_at(end) == step && step > 0 && std::ssize(run.columns) * step < seconds_per_day; ++end) {
+    for (end = first + 1;
+         end < labels.size() && step_at(end) == step && step > 0 && std::ssize(run.columns) * step < seconds_per_day;
+         ++end) {
       run.columns.push_back(labels[end].column);
     }
     bool const is_repeated = best.is_repeated || (std::min(best.columns.size(), run.columns.size()) >= 6);
@@ -93,7 +97,8 @@ slot_label parse_slot_label(std::string_view text) {
   if (start_parts == parts.size()) return {{}, start, false, has_meridiem};
   auto const end = clock_of(parts.subspan(start_parts));
   if (!start || !end) return {};
-  if (has_meridiem && parts[start_parts - 1].meridiem == 0) start = wrapped(*end - wrapped(*end - *start, half_day), seconds_per_day);
+  if (has_meridiem && parts[start_parts - 1].meridiem == 0)
+    start = wrapped(*end - wrapped(*end - *start, half_day), seconds_per_day);
   int const length = wrapped(*end - *start, has_meridiem ? half_day : seconds_per_day);
   if (length == 0 || length > 4 * seconds_per_hour) return {};  // a total, such as 7-19
   return {{}, *start % seconds_per_day, true, has_meridiem};
@@ -113,7 +118,8 @@ std::optional<slot_style> style_of(std::vector<slot_label> const& labels) {
   }
   slot_style style;
   if (auto const count = static_cast<int>(numbers.size()); count > 0 && *numbers.rbegin() > 24) {
-    bool const is_numbered = *numbers.begin() <= 1 && *numbers.rbegin() - *numbers.begin() + 1 == count && 1440 % count == 0;
+    bool const is_numbered =
+        *numbers.begin() <= 1 && *numbers.rbegin() - *numbers.begin() + 1 == count && 1440 % count == 0;
     style = {is_numbered ? slot_style::numbers::slots : slot_style::numbers::clock_digits, seconds_per_day / count};
   }
   for (auto const& label : labels) {
@@ -137,7 +143,8 @@ std::optional<slot_run> find_slot_run(text_row const& header) {
   }
   if (auto run = longest_run(clocks, has_meridiem ? half_day : seconds_per_day); run.columns.size() >= 6) {
     run.is_plain = true;
-    run.marks_ends = !has_ranges && run.first_seconds == run.step_seconds && std::ssize(run.columns) * run.step_seconds == seconds_per_day;
+    run.marks_ends = !has_ranges && run.first_seconds == run.step_seconds &&
+                     std::ssize(run.columns) * run.step_seconds == seconds_per_day;
     return run;
   }
   for (auto& label : numbered) {  // as clock digits, 0045 and 0100 are a step apart
