@@ -49,8 +49,16 @@ void sensor_memory::remember_level(float level) {
     if (spans[i] <= 28 || seen_ <= 28 || seen_ % 7 == 0)
       medians_[i] = median_of_last(spans[i]);  // long medians move slowly
   }
+  if (seen_ % 7 == 0) half_year_ = median_of_last(182);
   if (seen_ % 14 == 0 && seen_ > spans.back() + 90)
     trend_ = std::clamp(medians_.back() - median_of_last(spans.back(), spans.back()), -0.05F, 0.05F);
+}
+
+// The year's median lags a lasting shift by half a year, so a large step that has held for months replaces it.
+float sensor_memory::lasting_level() const {
+  float const quarter = medians_[4], year = medians_[5], step = std::abs(quarter - year);
+  bool const holds = std::abs(medians_[3] - quarter) < step / 2 && std::abs(half_year_ - quarter) < step / 2;
+  return holds ? std::lerp(year, quarter, std::clamp(step / 0.04F - 1, 0.0F, 1.0F)) : year;
 }
 
 void sensor_memory::observe(epoch_day day, day_kind kind, std::span<float const> roots,
@@ -102,7 +110,7 @@ void sensor_memory::write_signs(day_kind kind, std::size_t period, std::size_t p
   std::size_t const before = period - std::min<std::size_t>(period, 1), after = std::min(period + 1, periods - 1);
   auto const shape = [&](pace which) -> by_period const& { return shapes_[which][kind.sort]; };
   auto const newer = [&](std::size_t p) { return shape(fast)[p] - shape(middling)[p]; };
-  float const year = medians_.back(), hours = static_cast<float>(hours_per_day * period) / static_cast<float>(periods);
+  float const year = lasting_level(), hours = static_cast<float>(hours_per_day * period) / static_cast<float>(periods);
   std::array<float, signs> const values{medians_[0] - medians_[1],
                                         medians_[1] - medians_[2],
                                         medians_[2] - medians_[3],

@@ -32,7 +32,7 @@ class sensor_memory {
   float surprise() const { return medians_[0] - medians_[3]; }
 
   // The departure over the long run.
-  float lasting(day_kind kind, std::size_t period) const { return medians_.back() + shapes_[slow][kind.sort][period]; }
+  float lasting(day_kind kind, std::size_t period) const { return lasting_level() + shapes_[slow][kind.sort][period]; }
   // Signs that the departure will differ from that. `network` is the surprise of the median sensor.
   void write_signs(day_kind kind, std::size_t period, std::size_t periods, float network, float scale,
                    float* signs_out) const;
@@ -44,6 +44,7 @@ class sensor_memory {
   enum pace { latest, fast, middling, slow };
   static constexpr std::array<int, 6> spans{1, 3, 7, 28, 91, 364};
 
+  float lasting_level() const;
   void remember_level(float level);
   float median_of_last(int count, int skipped = 0) const;
 
@@ -52,7 +53,7 @@ class sensor_memory {
   std::array<int, 3> seen_of_sort_{};
   std::array<float, 2 * 364> levels_{};  // a ring
   std::array<float, spans.size()> medians_{};
-  float trend_ = 0, evening_ = 0;
+  float half_year_ = 0, trend_ = 0, evening_ = 0;
   std::array<float, 3> sort_level_{};
   std::array<float, 7> weekday_level_{};
   by_period last_shape_{};

@@ -117,25 +117,28 @@ void column_decoder::check_ids(column_view cells, std::span<cell_state> states) 
 
 void column_decoder::decode_ids(column_view cells, std::span<std::size_t const> rows, std::vector<id_index>& ids) {
   ids.resize(rows.size());
-  std::string_view last_text;
+  constexpr std::size_t most_followed_ids = 1 << 20;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     auto const row = rows[i];
     if (role_.may_be_blank && is_blank_at(cells, row)) {
       ids[i] = no_id;
-      last_text = {};
+
     } else if (storage_ == storage::integer) {
       ids[i] = role_.pool->add_number(cells.integer(row));
     } else if (storage_ != storage::text) {
       ids[i] = role_.pool->add(shown(cells, row));
-    } else if (auto const text = cells.text(row); text == last_text) {
-      ids[i] = ids[i - 1];
+    } else if (auto const text = cells.text(row);
+               last_id_ < followers_.size() && text == (*role_.pool)[followers_[last_id_]]) {
+      ids[i] = last_id_ = followers_[last_id_];
     } else {
       if (text.find('\n') != std::string_view::npos && table_.is_text()) {
         throw input_error(table_.name(), "a quote that opens at " + in_quotes(text) + " takes in the rows below it",
                           "Close the quote, or remove it.");
       }
       ids[i] = role_.pool->add(table_.is_text() ? id_in_csv(text) : id_in(text));
-      last_text = text;
+      if (role_.pool->size() <= most_followed_ids) followers_.resize(role_.pool->size());
+      if (last_id_ < followers_.size()) followers_[last_id_] = ids[i];
+      last_id_ = ids[i];
     }
   }
 }

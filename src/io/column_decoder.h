@@ -45,6 +45,9 @@ class column_decoder {
   bool saw_instants_ = false, saw_clock_times_ = false;
   std::string last_text_;  // times repeat from row to row in most tables
   std::optional<moment> last_moment_;
+  // Ids mostly repeat or come round in one order, so the one that followed last time is tried before hashing.
+  std::vector<id_index> followers_;
+  id_index last_id_ = no_id;
 };
 
 }  // namespace tripcast::io

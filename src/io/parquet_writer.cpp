@@ -125,7 +125,8 @@ void write_parquet(table_stream& rows, std::filesystem::path const& path, sessio
          "DuckDB to take a table function");
   try {
     query(writing.engine(),
-          std::format("COPY (FROM {}()) TO ? (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 2048, "
+          std::format("COPY (FROM {}()) TO ? (FORMAT parquet, COMPRESSION lz4_raw, USE_TMP_FILE false, "
+                      "DICTIONARY_SIZE_LIMIT 2048, "
                       "WRITE_BLOOM_FILTER false)",
                       function_name),
           {std::filesystem::absolute(path).string()}, name, "Check the path and the free disk space.")
