@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
-MAXIMUM_MB = {"auto": 3000, "lightgbm": 3000, "mlp": 3000, "cnn": 3000, "gps": 4000, "counts": 6000}
+MAXIMUM_MB = {"auto": 3000, "lightgbm": 3000, "mlp": 3000, "cnn": 3000, "gps": 4000, "counts": 6000, "metro": 6000, "taps": 4000}
 
 
 @dataclass
@@ -121,8 +121,25 @@ def counts(folder: Path, options: argparse.Namespace) -> bool:
     return holds and costs[1] <= 1.5 * costs[0]
 
 
+def metro(folder: Path, options: argparse.Namespace) -> bool:
+    print("Simulated metro of 301 stations, 90 days of quarter hours: metro fit + one live forecast from all 90")
+    simulate("metro", folder, 90)
+    fit = tripcast("metro", "fit", folder / "flows.parquet", "--out", folder / "model")
+    live = tripcast("metro", "predict", folder / "model", folder / "flows.parquet", "--out", folder / "next.parquet")
+    print(f"  {fit.summary['inputs'][-1]['rows']:,} rows; the forecast takes {live.seconds / 900:.2%} of a slot")
+    return show("metro", fit, live) and live.seconds < 9
+
+
+def taps(folder: Path, options: argparse.Namespace) -> bool:
+    simulate("taps", folder, 2_500_000)
+    outputs = ["--out", folder / "trips.parquet", "--flows", folder / "flows.parquet"]
+    chain = tripcast("metro", "chain", folder / "taps.parquet", "--stations", folder / "stations.csv", *outputs)
+    print(f"Simulated taps: metro chain of {chain.summary['boardings']:,.0f}, with their flows")
+    return show("taps", chain)
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (tehran, mlp, gps, stays, counts)}
+    cases = {case.__name__: case for case in (tehran, mlp, gps, stays, counts, metro, taps)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
     parser.add_argument("--method", action="append", help="for tehran: only this method")

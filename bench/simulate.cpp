@@ -2,11 +2,14 @@
 //   tripcast_simulate od FOLDER ZONES       a survey, a probe and four sensor sources
 //   tripcast_simulate gps FOLDER PHONES     three days of fixes, shuffled across 64 files
 //   tripcast_simulate counts FOLDER SENSORS two years of quarter-hourly counts
+//   tripcast_simulate metro FOLDER DAYS     quarter-hourly flows of 301 stations
+//   tripcast_simulate taps FOLDER CARDS     twenty days of taps
 
 #include <format>
 #include <iostream>
 
 #include "city/detectors.h"
+#include "city/metro_system.h"
 #include "city/phones.h"
 #include "commands/demo.h"
 #include "core/files.h"
@@ -41,10 +44,13 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
   run_context context;
   context.memory_bytes *= 8;
   io::session files({}, context);
-  if (kind == "counts") {
-    auto rows = city::detectors(size, 730, 15, 0).counts();
-    io::write_table(rows, folder / "counts.parquet", files);
-    return;
+  auto const write = [&](table_stream rows, char const* name) { io::write_table(rows, folder / name, files); };
+  city::metro_system const metro(10, 15, 0);
+  if (kind == "counts") return write(city::detectors(size, 730, 15, 0).counts(), "counts.parquet");
+  if (kind == "metro") return write(metro.flows(static_cast<int>(size), 15), "flows.parquet");
+  if (kind == "taps") {
+    write(metro.stations(), "stations.csv");
+    return write(metro.taps(size, 20), "taps.parquet");
   }
   city::simulated_city const city(kind == "od" ? size : 699, 0);
   if (kind == "gps") {

@@ -4,10 +4,12 @@
 #include <format>
 #include <numbers>
 
+#include "city/bump.h"
+
 namespace tripcast::city {
 namespace {
 
-double bump(double hour, double centre, double width) { return std::exp(-std::pow((hour - centre) / width, 2) / 2); }
+
 
 // What a faulty detector reports in place of `count`; NaN for nothing.
 double with_faults(double count, std::size_t sensor, int day, double hour, double per_hour) {

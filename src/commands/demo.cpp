@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "city/detectors.h"
+#include "city/metro_system.h"
 #include "city/phones.h"
 #include "commands/options.h"
 #include "core/files.h"
@@ -125,6 +126,22 @@ void tell_counts(fs::path const& folder, story& steps, io::session& files) {
   steps.run("counts evaluate", {counts, holidays}, "How far to trust the forecasts", "counts-evaluate.html");
 }
 
+void tell_metro(fs::path const& folder, story& steps, io::session& files) {
+  city::metro_system const metro(3, 5, files.context.seed);
+  write_table(metro.stations(), folder / "stations.csv", files);
+  write_table(metro.links(), folder / "links.csv", files);
+  write_table(metro.ring_links(), folder / "ring.csv", files);
+  write_table(metro.taps(4000, 7), folder / "taps.csv", files);
+  write_table(metro.flows(21, 30), folder / "metro_flows.csv", files);
+  std::pair<std::string, std::string> const flows{"od", "metro_flows.csv"}, links{"links", "links.csv"}, stations{"stations", "stations.csv"};
+  steps.run("metro chain", {{"taps", "taps.csv"}, stations, {"out", "metro_trips.csv"}, {"flows", "chained_flows.csv"}}, "From entry taps to trips", "metro-chain.html");
+  steps.run("metro stations", {flows, links, stations, {"out", "station_use.csv"}}, "How each station is used", "metro-stations.html");
+  steps.run("metro what-if", {flows, links, stations, {"new-links", "ring.csv"}, {"out", "changes.csv"}}, "What a ring line would change", "metro-what-if.html");
+  steps.run("metro fit", {flows, {"out", "metro.model"}});
+  steps.run("metro predict", {{"model", "metro.model"}, flows, {"out", "next_flows.csv"}});
+  steps.run("metro evaluate", {flows}, "Forecasts of the metro's flows", "metro-evaluate.html");
+}
+
 result run(call const& job) {
   fs::path const folder = job.args.text("out");
   std::error_code failure;
@@ -142,6 +159,7 @@ result run(call const& job) {
   story steps(folder, job);
   tell_od(city, folder, steps, job.files);
   tell_counts(folder, steps, job.files);
+  tell_metro(folder, steps, job.files);
 
   report::page index{"demo", "Every tool, run on a simulated city. No figure here describes a real place.", label};
   index.add("Reports", "The input files are in this folder too. Run any command there to repeat its step.",

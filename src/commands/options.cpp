@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "io/holidays.h"
+#include "io/number_text.h"
 #include "io/time_text.h"
 
 namespace tripcast::commands {
@@ -138,6 +139,19 @@ void apply_general_options(arguments const& args, run_context& context) {
   if (args.has("temp-dir")) context.temporary_root = args.text("temp-dir");
   context.seed = static_cast<std::uint64_t>(args.number("seed"));
   context.memory_bytes = static_cast<std::size_t>(args.number("memory")) << 20;
+}
+
+int slot_seconds_of(std::string const& words) {
+  auto const digits = words.substr(0, words.find_first_not_of("0123456789")),
+             unit = lower_case(words.substr(digits.size()));
+  int const scale = unit == "m" || unit == "min" ? 60
+                    : unit == "h"                ? seconds_per_hour
+                    : unit == "d"                ? seconds_per_day
+                                                 : 0;
+  int const seconds = !digits.empty() && digits.size() < 5 ? std::stoi(digits) * scale : 0;
+  if (seconds == 0 || seconds_per_day % seconds != 0)
+    throw call_error("--slot cannot be " + in_quotes(words), "Give a length that divides the day, such as 15m or 1h.");
+  return seconds;
 }
 
 std::optional<epoch_seconds> time_of(arguments const& args, std::string const& name) {

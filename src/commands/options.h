@@ -40,6 +40,8 @@ std::vector<option> general_options();
 io::read_options read_options_of(arguments const& args);
 void apply_general_options(arguments const& args, run_context& context);
 
+// From the words of --slot, such as 15m or 1h.
+int slot_seconds_of(std::string const& words);
 // On the local clock.
 std::optional<epoch_seconds> time_of(arguments const& args, std::string const& name);
 std::optional<epoch_day> date_of(arguments const& args, std::string const& name);

@@ -8,6 +8,8 @@
 #include <map>
 #include <span>
 
+#include <algorithm>
+
 #include "core/error.h"
 #include "core/ids.h"
 #include "core/text.h"

@@ -34,8 +34,9 @@ class day_screen {
       if (flows[p] < 0) reject(p, p + 1, fault_kind::negative);
     }
     day_summary const summary(flows);
+    bool const is_quiet_place = habits_.usual_total < 20;
     bool const is_silent = summary.known > 0 && summary.peak == 0;
-    if (is_silent && 2 * summary.known > flows.size() && !(habits_.usual_total < 20 && habits_.usual_peak > 0))
+    if (is_silent && 2 * summary.known > flows.size() && !is_quiet_place)
       reject(0, flows.size(), fault_kind::dead);
     if (summary.is_stuck()) reject(0, flows.size(), fault_kind::stuck);
     if (has_day_at_night()) reject(0, flows.size(), fault_kind::garbled);

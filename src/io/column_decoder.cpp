@@ -29,7 +29,7 @@ bool column_decoder::is_blank_at(column_view cells, std::size_t row) const {
   if (storage_ == storage::real) return std::isnan(cells.real(row));
   if (storage_ != storage::text) return false;
   auto const text = trimmed(cells.text(row));
-  return role_.kind == value_kind::id ? text.empty() : is_blank(text);  // NA is a fair id
+  return role_.pool != nullptr ? text.empty() : is_blank(text);  // NA is a fair id
 }
 
 std::string column_decoder::shown(column_view cells, std::size_t row) const {
@@ -115,6 +115,31 @@ void column_decoder::check_ids(column_view cells, std::span<cell_state> states) 
   }
 }
 
+id_index column_decoder::add_text(std::string_view text) {
+  if (text.find('\n') != std::string_view::npos && table_.is_text()) {
+    throw input_error(table_.name(), "a quote that opens at " + in_quotes(text) + " takes in the rows below it", "Close the quote, or remove it.");
+  }
+  text = table_.is_text() ? id_in_csv(text) : id_in(text);
+  auto const space = text.find("\u00A0");  // it looks like any other
+  return space == std::string_view::npos ? role_.pool->add(text) : add_text(std::string(text).replace(space, 2, " "));
+}
+
+void column_decoder::decode_serials(column_view cells, std::span<std::size_t const> rows, std::vector<std::int64_t>& serials) {
+  serials.resize(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (is_blank_at(cells, rows[i])) {
+      serials[i] = no_integer;
+    } else if (storage_ == storage::integer && cells.integer(rows[i]) >= 0) {
+      serials[i] = cells.integer(rows[i]);
+    } else {
+      auto const text = shown(cells, rows[i]);
+      auto const id = id_in(text);
+      bool const is_plain = is_digits(id) && id.size() <= 18 && (id[0] != '0' || id.size() == 1);
+      serials[i] = is_plain ? std::stoll(text) : -1 - std::int64_t{add_text(text)};
+    }
+  }
+}
+
 void column_decoder::decode_ids(column_view cells, std::span<std::size_t const> rows, std::vector<id_index>& ids) {
   ids.resize(rows.size());
   constexpr std::size_t most_followed_ids = 1 << 20;
@@ -131,11 +156,7 @@ void column_decoder::decode_ids(column_view cells, std::span<std::size_t const> 
                last_id_ < followers_.size() && text == (*role_.pool)[followers_[last_id_]]) {
       ids[i] = last_id_ = followers_[last_id_];
     } else {
-      if (text.find('\n') != std::string_view::npos && table_.is_text()) {
-        throw input_error(table_.name(), "a quote that opens at " + in_quotes(text) + " takes in the rows below it",
-                          "Close the quote, or remove it.");
-      }
-      ids[i] = role_.pool->add(table_.is_text() ? id_in_csv(text) : id_in(text));
+      ids[i] = add_text(text);
       if (role_.pool->size() <= most_followed_ids) followers_.resize(role_.pool->size());
       if (last_id_ < followers_.size()) followers_[last_id_] = ids[i];
       last_id_ = ids[i];

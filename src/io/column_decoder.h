@@ -27,6 +27,8 @@ class column_decoder {
   void check_ids(column_view cells, std::span<cell_state> states) const;
   void decode_ids(column_view cells, std::span<std::size_t const> rows, std::vector<id_index>& ids);
 
+  void decode_serials(column_view cells, std::span<std::size_t const> rows, std::vector<std::int64_t>& serials);
+
   bool saw_instants() const { return saw_instants_; }
   bool saw_clock_times() const { return saw_clock_times_; }
   // A cell as the user would see it.
@@ -34,6 +36,7 @@ class column_decoder {
 
  private:
   std::optional<moment> moment_in(column_view cells, std::size_t row);
+  id_index add_text(std::string_view text);
   bool is_blank_at(column_view cells, std::size_t row) const;
 
   role const& role_;

@@ -13,6 +13,7 @@ namespace tripcast::io {
 
 enum class value_kind {
   id,
+  serial,     // an id of which there may be one a row: see table_reader::serials
   file_name,  // an id that is the name of the row's file, and has no column
   number,
   truth,       // a number, or yes or no

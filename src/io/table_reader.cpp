@@ -72,6 +72,7 @@ class table_reader::open_file {
       auto& values = reader_.columns_[fields_[slot].role_index];
       if (role_at(slot).kind == value_kind::id)
         fields_[slot].decoder.decode_ids(rows_->column(slot), kept_, values.ids);
+      if (role_at(slot).kind == value_kind::serial) fields_[slot].decoder.decode_serials(rows_->column(slot), kept_, values.times);
       keep_rows(values.numbers, kept_);
       keep_rows(values.times, kept_);
     }
@@ -136,7 +137,7 @@ class table_reader::open_file {
     auto const cells = rows_->column(slot);
     auto const kind = role_at(slot).kind;
     states.resize(rows_->size());
-    if (kind == value_kind::id) {
+    if (kind == value_kind::id || kind == value_kind::serial) {
       decoder.check_ids(cells, states);
     } else if (!is_time(kind)) {
       values.numbers.resize(states.size());

@@ -34,6 +34,8 @@ class table_reader {
   std::span<id_index const> ids(std::size_t role_index) const { return columns_[role_index].ids; }
   std::span<double const> numbers(std::size_t role_index) const { return columns_[role_index].numbers; }
   std::span<epoch_seconds const> times(std::size_t role_index) const { return columns_[role_index].times; }
+  // An id that is a plain whole number is that number, and takes no room in the pool; any other is -1 less its index.
+  std::span<std::int64_t const> serials(std::size_t role_index) const { return columns_[role_index].times; }
   // Whether the times of `any_time` roles are instants. Known once a batch has been read.
   bool has_instants() const { return has_instants_.value_or(false); }
 

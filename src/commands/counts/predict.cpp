@@ -122,7 +122,7 @@ result run(call const& job) {
     task->model.add_rows(batch, day, forecast_of(day), task->facts.days, clock ? &*clock : nullptr);
   };
   auto const& model = task->model;
-  json const summary{
+  json summary{
       {"finding", std::format("Forecast {} from {} to {}, {}.", counted(model.sensors.size(), "sensor"),
                               date_text(task->first), date_text(task->end - 1),
                               task->as_of    ? "as of " + time_text(*task->as_of).substr(0, 16)

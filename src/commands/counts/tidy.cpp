@@ -26,7 +26,7 @@ result run(call const& job) {
       batch[2].numbers.push_back(count);
     }
   };
-  json const summary{
+  json summary{
       {"finding", std::format("Read {} of {}, from {} to {}.",
                               counted(series->size(), slot_name(series->usual_slot_seconds()) + " count"),
                               counted(series->sensors.size(), "sensor"), time_text(first).substr(0, 16),

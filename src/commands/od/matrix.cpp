@@ -16,18 +16,6 @@
 namespace tripcast::commands {
 namespace {
 
-int slot_seconds_of(std::string const& words) {
-  auto const digits = words.substr(0, words.find_first_not_of("0123456789")),
-             unit = lower_case(words.substr(digits.size()));
-  int const scale = unit == "m" || unit == "min" ? 60
-                    : unit == "h"                ? seconds_per_hour
-                    : unit == "d"                ? seconds_per_day
-                                                 : 0;
-  int const seconds = !digits.empty() && digits.size() < 5 ? std::stoi(digits) * scale : 0;
-  if (seconds == 0 || seconds_per_day % seconds != 0)
-    throw call_error("--slot cannot be " + in_quotes(words), "Give a length that divides the day, such as 15m or 1h.");
-  return seconds;
-}
 
 // The days to count. The trips of the others are dropped, by cause.
 std::set<epoch_day> choose_days(trip_records& records, call const& job) {

@@ -52,12 +52,16 @@ std::size_t first_data_row(std::vector<text_row> const& head, read_options const
       if (kind != ' ' && usual[column] != 't') ++(kind == usual[column] ? agreeing : differing);
     }
     return !lacks_time && agreeing > differing &&
-           (agreeing > 2 || agreeing == filled(head[row]) || usual.find_first_of("dc") != std::string::npos);
+           (agreeing > 2 || kinds[row] == usual || usual.find_first_of("dc") != std::string::npos);
   };
   for (std::size_t row = 0; row < std::min(head.size(), most_title_rows); ++row) {
     bool const is_numbered_header = row + 1 < head.size() && find_slot_run(head[row]) &&
                                     !find_slot_run(head[row + 1]) && kinds[row].find('d') == std::string::npos;
-    if (is_data(row) && !is_numbered_header) return row;
+    if (!is_data(row) || is_numbered_header) continue;
+    // Rows just above that have a time are data too, however dirty their counts.
+    auto const time = usual.find_first_of("dc");
+    while (row > 0 && time != std::string::npos && kinds[row - 1][time] == usual[time] && !find_slot_run(head[row - 1])) --row;
+    return row;
   }
   return head.size();
 }
@@ -67,6 +71,12 @@ void join_upper_row(text_row& names, text_row const& upper) {
   id_pool distinct;
   for (auto const& name : names) distinct.add(name);
   bool const repeats = distinct.size() <= filled(names);
+  id_pool upper_names;
+  for (auto const& name : upper) upper_names.add(name);
+  if (repeats && filled(upper) >= filled(names) && upper_names.size() > filled(upper)) {  // a row of units
+    names = upper;
+    return;
+  }
   std::string above;
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (!upper[column].empty()) above = upper[column];

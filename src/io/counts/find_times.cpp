@@ -34,7 +34,7 @@ class time_search {
     column_list found;
     auto const& slots = layout_.header.slots;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      bool const is_slot = slots && std::ranges::binary_search(slots->columns, i);
+      bool const is_slot = slots && std::ranges::count(slots->columns, i) > 0;
       if (!search_.is_taken[i] && !is_slot && search_.columns[i].filled > 0 && fits(i)) found.push_back(i);
     }
     return found;

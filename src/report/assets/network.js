@@ -1,0 +1,37 @@
+// A network of points and links, on a plane or in degrees.
+
+drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeScale}) => {
+  const size = values => largest(values.map(Math.abs)) || 1;
+  const mostNode = size(nodes.map(node => node.value)), mostEdge = size(edges.map(edge => edge.value));
+  const named = new Set([...nodes].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, nodeUnit ? 12 : 0));
+  // From slow and dark red to quick and blue, which colour-blind readers can tell apart.
+  const speedColours = ['#a50026', '#f46d43', '#e6b800', '#74add1', '#313695'];
+  const step = value => Math.min(4, Math.floor(5 * value / edgeScale));
+  chart(section, {
+    legend: {top: 0, data: categories.filter(Boolean)},
+    title: {text: edgeScale ? '' : `largest circle: ${numberText(mostNode)} ${nodeUnit}; widest line: ${numberText(mostEdge)} ${edgeUnit}`,
+      left: 'center', bottom: 0, textStyle: {fontSize: 12, fontWeight: 'normal', width: section.clientWidth - 40, overflow: 'break'}},
+    tooltip: {formatter: ({dataType, dataIndex: i}) => dataType === 'edge'
+      ? `${nodes[edges[i].from].name} – ${nodes[edges[i].to].name}\n${numberText(edges[i].value)} ${edgeUnit}`
+      : `${nodes[i].name}${nodeUnit ? `\n${numberText(nodes[i].value)} ${nodeUnit}` : ''}`},
+    series: [{
+      type: 'graph', layout: 'none', roam: true, preserveAspect: true, nodeScaleRatio: 0.2, top: 44, bottom: 48, left: 30, right: 60,
+      labelLayout: {hideOverlap: true},
+      categories: categories.map((name, i) => ({name, symbol: ['circle', 'diamond', 'rect', 'triangle'][i % 4], itemStyle: name ? {} : {color: '#999999'}})),
+      data: nodes.map((node, i) => ({
+        name: String(i), x: node.x, y: -node.y, category: node.category, symbolSize: nodeUnit ? 6 + 16 * Math.sqrt(Math.abs(node.value) / mostNode) : 2,
+        itemStyle: {borderColor: '#fff', borderWidth: nodeUnit ? 1 : 0},
+        label: {show: named.has(node), position: 'right', fontSize: 11, color: '#1c2733', textBorderColor: '#fff', textBorderWidth: 2, formatter: () => node.name},
+      })),
+      links: edges.map(({from, to, value, isMarked}) => ({
+        source: from, target: to,
+        lineStyle: edgeScale ? {width: 3, opacity: 1, color: speedColours[step(value)]} : {width: 1 + 6 * Math.abs(value) / mostEdge, opacity: 0.8, color: isMarked ? '#1c2733' : '#aab4be', type: isMarked ? 'dotted' : 'solid'},
+      })),
+    }],
+  }).getDom().style.height = '560px';
+  const key = element(section, 'div', 'key');
+  for (const [i, colour] of edgeScale ? speedColours.entries() : []) {
+    element(key, 'span', '', `${i < 4 ? `under ${numberText(edgeScale * (i + 1) / 5)}` : 'more'} ${edgeUnit}`).style.borderColor = colour;
+  }
+};
+drawers.network.isWide = true;
