@@ -8,7 +8,6 @@
 #include "learn/poisson_regression.h"
 #include "metro/pair_inputs.h"
 
-#define T(n,d) []{static float v=getenv(n)?strtof(getenv(n),nullptr):float(d); return v;}()
 namespace tripcast::metro {
 namespace {
 
@@ -32,9 +31,9 @@ struct correction {
       std::copy_n(data.x.row(i), ratios.x.columns, ratios.x.row(i));
       ratios.offset.push_back(data.x.row(i)[pair_inputs::ratios]);
     }
-    correction fitted{learn::fit_poisson(std::move(ratios), T("ridge",0.01), context)};
+    correction fitted{learn::fit_poisson(std::move(ratios), 0.4, context)};
     for (std::size_t i = 0; i < data.size(); ++i) data.offset.push_back(fitted.linear_logarithm(data.x.row(i)));
-    fitted.trees = learn::fit_boosting(data, {}, {.objective = "poisson", .rate = T("rate",0.15), .most_rounds = int(T("rounds",60)), .leaves = int(T("leaves",31)), .bins = 63, .least_leaf_rows = int(T("leaf",200)), .input_share = T("share",0.4), .has_random_cuts = T("xt",1) > 0}, context);
+    fitted.trees = learn::fit_boosting(data, {}, {.objective = "poisson", .rate = 0.12, .most_rounds = 90, .leaves = 63, .bins = 63, .least_leaf_rows = 60, .input_share = 0.5}, context);
     return fitted;
   }
 };
@@ -77,7 +76,7 @@ class auto_forecaster : public forecaster {
       parallel_for(known.context, horizons.size(), [&](std::size_t i) {
         auto const slot = now + horizons[i];
         if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 2)) return;
-        add_examples(known, {known, state, now, horizons[i]}, slot, T("rows",250000) / trips / slot_share, random.branch(slot), data[i]);
+        add_examples(known, {known, state, now, horizons[i]}, slot, 180e3 / trips / slot_share, random.branch(slot), data[i]);
       });
     }
     for (std::size_t i = 0; i < horizons.size(); ++i) by_horizon_[horizons[i]] = correction::fit(std::move(data[i]), known.context);

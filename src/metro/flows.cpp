@@ -44,6 +44,10 @@ void flow_table::tidy(id_pool all, input_log& log, run_context const& context) {
   if (stranger != moved.end()) log.drop("station not in the network", std::reduce(strangers.begin(), strangers.end()), stations[stranger - moved.begin()]);
   if (auto const count = std::reduce(repeats.begin(), repeats.end()); count > 0) log.notes.push_back(std::format("rows added to another of the same slot and pair: {}", count));
   stations = std::move(all);
+  for (auto const& [time, cells] : slots) {
+    auto& sums = row_sums[time] = std::vector<float>(cells.empty() ? 0 : stations.size());
+    for (auto const one : cells) sums[one.origin] += one.trips;
+  }
 }
 
 std::span<flow_table::cell const> flow_table::at(epoch_seconds time) const {
@@ -53,9 +57,8 @@ std::span<flow_table::cell const> flow_table::at(epoch_seconds time) const {
 
 std::vector<float> flow_table::entries_at(epoch_seconds time) const {
   if (auto const found = entries.find(time); found != entries.end()) return found->second;
-  std::vector<float> sums(at(time).empty() ? 0 : stations.size());
-  for (auto const one : at(time)) sums[one.origin] += one.trips;
-  return sums;
+  auto const found = row_sums.find(time);
+  return found != row_sums.end() ? found->second : std::vector<float>();
 }
 
 service_clock find_service_clock(flow_table const& flows, std::string const& file, double least_share) {

@@ -36,6 +36,8 @@ struct flow_table {
   std::map<epoch_seconds, std::vector<cell>> slots;     // after `tidy`: in order, each pair once
   std::map<epoch_seconds, std::vector<float>> entries;  // gate counts by station, if they were given
 
+  std::map<epoch_seconds, std::vector<float>> row_sums;  // after `tidy`
+
   // Moves the stations to their places among `all`. Cells of stations that are not there are dropped and counted.
   void tidy(id_pool all, input_log& log, run_context const& context);
   std::span<cell const> at(epoch_seconds time) const;
