@@ -48,7 +48,7 @@ void add_examples(observed const& known, pair_inputs const& inputs, std::int64_t
     if (inputs.usual(pair) == 0 || random.uniform() > rows_per_trip * (inputs.usual(pair) + 0.3)) continue;
     pairs.push_back(pair);
     data.y.push_back(truth[pair]);
-    data.weight.push_back(1);
+    data.weight.push_back(std::pow(inputs.usual(pair) + 1, -0.3F));  // they vary by more than counting noise
   }
   std::ranges::copy(inputs.of(pairs).values, std::back_inserter(data.x.values));
   data.x.rows = data.size();
@@ -75,7 +75,7 @@ class auto_forecaster : public forecaster {
       state.advance_to(now);
       parallel_for(known.context, horizons.size(), [&](std::size_t i) {
         auto const slot = now + horizons[i];
-        if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 2)) return;
+        if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 3)) return;
         add_examples(known, {known, state, now, horizons[i]}, slot, 180e3 / trips / slot_share, random.branch(slot), data[i]);
       });
     }

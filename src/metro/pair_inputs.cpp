@@ -89,7 +89,7 @@ std::vector<std::pair<std::int64_t, float>> pair_inputs::analogue_weights(std::v
     }
   }
   if (data.size() == 0) return {};
-  auto const mix = learn::fit_least_squares(data, 0.4);
+  auto const mix = learn::fit_least_squares(data, 0.2);
   float const mean = std::reduce(mix.begin(), mix.end()) / static_cast<float>(mix.size());
   std::vector<std::pair<std::int64_t, float>> weights;
   weights.reserve(mix.size());
