@@ -12,7 +12,16 @@ from pathlib import Path
 from typing import Any
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
-MAXIMUM_MB = {"auto": 3000, "lightgbm": 3000, "mlp": 3000, "cnn": 3000, "gps": 4000, "counts": 6000, "metro": 6000, "taps": 4000}
+MAXIMUM_MB = {
+    "auto": 3000,
+    "lightgbm": 3000,
+    "mlp": 3000,
+    "cnn": 3000,
+    "gps": 4000,
+    "counts": 6000,
+    "metro": 6000,
+    "taps": 4000,
+}
 
 
 @dataclass

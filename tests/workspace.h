@@ -33,6 +33,18 @@ class workspace : public testing::Test {
     io::write_table(rows, path, files);
   }
 
+  // A GTFS feed in the folder `feed`, whose service S runs every day.
+  static void write_feed(std::string const& stops, std::string const& trips, std::string const& stop_times) {
+    std::filesystem::create_directory("feed");
+    write_text("feed/agency.txt", "agency_name,agency_timezone\nTest,Europe/Berlin\n");
+    write_text("feed/calendar.txt",
+               "service_id,monday,tuesday,wednesday,thursday,friday,saturday,sunday,start_date,end_date\nS,1,1,1,1,1,1,"
+               "1,20240101,20251231\n");
+    write_text("feed/stops.txt", stops);
+    write_text("feed/trips.txt", trips);
+    write_text("feed/stop_times.txt", stop_times);
+  }
+
   // A CSV file with no quotes, as objects. Cells that are numbers become numbers, and blank ones null.
   static json rows_of(std::filesystem::path const& path) {
     auto const lines = split(trimmed(read(path)), '\n'), header = split(lines[0], ',');

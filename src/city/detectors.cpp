@@ -9,8 +9,6 @@
 namespace tripcast::city {
 namespace {
 
-
-
 // What a faulty detector reports in place of `count`; NaN for nothing.
 double with_faults(double count, std::size_t sensor, int day, double hour, double per_hour) {
   switch (sensor % 12) {

@@ -26,7 +26,9 @@ class metro_system {
   static constexpr epoch_day first_day = 20150;  // Monday 2025-03-03
 
  private:
-  id_index station_at(std::size_t arm, std::size_t stop) const { return static_cast<id_index>(stop == 0 ? 0 : arm * stops_ + stop); }
+  id_index station_at(std::size_t arm, std::size_t stop) const {
+    return static_cast<id_index>(stop == 0 ? 0 : arm * stops_ + stop);
+  }
   std::size_t arm_of(std::size_t station) const { return station == 0 ? 0 : (station - 1) / stops_; }
   std::size_t stop_of(std::size_t station) const { return station == 0 ? 0 : (station - 1) % stops_ + 1; }
   double swell(std::size_t station, int day, double hour) const;

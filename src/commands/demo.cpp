@@ -133,10 +133,14 @@ void tell_metro(fs::path const& folder, story& steps, io::session& files) {
   write_table(metro.ring_links(), folder / "ring.csv", files);
   write_table(metro.taps(4000, 7), folder / "taps.csv", files);
   write_table(metro.flows(21, 30), folder / "metro_flows.csv", files);
-  std::pair<std::string, std::string> const flows{"od", "metro_flows.csv"}, links{"links", "links.csv"}, stations{"stations", "stations.csv"};
-  steps.run("metro chain", {{"taps", "taps.csv"}, stations, {"out", "metro_trips.csv"}, {"flows", "chained_flows.csv"}}, "From entry taps to trips", "metro-chain.html");
-  steps.run("metro stations", {flows, links, stations, {"out", "station_use.csv"}}, "How each station is used", "metro-stations.html");
-  steps.run("metro what-if", {flows, links, stations, {"new-links", "ring.csv"}, {"out", "changes.csv"}}, "What a ring line would change", "metro-what-if.html");
+  std::pair<std::string, std::string> const flows{"od", "metro_flows.csv"}, links{"links", "links.csv"},
+      stations{"stations", "stations.csv"};
+  steps.run("metro chain", {{"taps", "taps.csv"}, stations, {"out", "metro_trips.csv"}, {"flows", "chained_flows.csv"}},
+            "From entry taps to trips", "metro-chain.html");
+  steps.run("metro stations", {flows, links, stations, {"out", "station_use.csv"}}, "How each station is used",
+            "metro-stations.html");
+  steps.run("metro what-if", {flows, links, stations, {"new-links", "ring.csv"}, {"out", "changes.csv"}},
+            "What a ring line would change", "metro-what-if.html");
   steps.run("metro fit", {flows, {"out", "metro.model"}});
   steps.run("metro predict", {{"model", "metro.model"}, flows, {"out", "next_flows.csv"}});
   steps.run("metro evaluate", {flows}, "Forecasts of the metro's flows", "metro-evaluate.html");

@@ -36,8 +36,7 @@ class day_screen {
     day_summary const summary(flows);
     bool const is_quiet_place = habits_.usual_total < 20;
     bool const is_silent = summary.known > 0 && summary.peak == 0;
-    if (is_silent && 2 * summary.known > flows.size() && !is_quiet_place)
-      reject(0, flows.size(), fault_kind::dead);
+    if (is_silent && 2 * summary.known > flows.size() && !is_quiet_place) reject(0, flows.size(), fault_kind::dead);
     if (summary.is_stuck()) reject(0, flows.size(), fault_kind::stuck);
     if (has_day_at_night()) reject(0, flows.size(), fault_kind::garbled);
     find_runs();

@@ -41,7 +41,8 @@ struct timetable {
 
     bool runs_on(epoch_day day) const {
       auto const exception = exceptions.find(day);
-      return exception != exceptions.end() ? exception->second : day >= first && day <= last && weekdays[weekday_of(day)];
+      return exception != exceptions.end() ? exception->second
+                                           : day >= first && day <= last && weekdays[weekday_of(day)];
     }
   };
 

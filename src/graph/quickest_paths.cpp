@@ -36,12 +36,14 @@ path_bush cheapest_paths(digraph const& network, std::uint32_t source) {
   return bush;
 }
 
-std::vector<double> load_bush(digraph const& network, path_bush const& bush, std::vector<double> amounts, std::size_t width) {
+std::vector<double> load_bush(digraph const& network, path_bush const& bush, std::vector<double> amounts,
+                              std::size_t width) {
   std::vector<double> loads(bush.arcs.size() * width);
   for (std::size_t i = bush.arcs.size(); i-- > 0;) {
     auto const& step = network.arcs[bush.arcs[i]];
     double const share = bush.paths[step.from] / bush.paths[step.to];
-    for (std::size_t k = 0; k < width; ++k) amounts[step.from * width + k] += loads[i * width + k] = share * amounts[step.to * width + k];
+    for (std::size_t k = 0; k < width; ++k)
+      amounts[step.from * width + k] += loads[i * width + k] = share * amounts[step.to * width + k];
   }
   return loads;
 }

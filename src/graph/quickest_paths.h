@@ -38,6 +38,7 @@ path_bush cheapest_paths(digraph const& network, std::uint32_t source);
 
 // Carries `width` amounts from the source to each node, shared equally among its cheapest paths, as Brandes does.
 // `amounts` is [node][width], and is used up. Returns [arc of the bush][width].
-std::vector<double> load_bush(digraph const& network, path_bush const& bush, std::vector<double> amounts, std::size_t width);
+std::vector<double> load_bush(digraph const& network, path_bush const& bush, std::vector<double> amounts,
+                              std::size_t width);
 
 }  // namespace tripcast::graph

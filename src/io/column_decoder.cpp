@@ -117,14 +117,16 @@ void column_decoder::check_ids(column_view cells, std::span<cell_state> states) 
 
 id_index column_decoder::add_text(std::string_view text) {
   if (text.find('\n') != std::string_view::npos && table_.is_text()) {
-    throw input_error(table_.name(), "a quote that opens at " + in_quotes(text) + " takes in the rows below it", "Close the quote, or remove it.");
+    throw input_error(table_.name(), "a quote that opens at " + in_quotes(text) + " takes in the rows below it",
+                      "Close the quote, or remove it.");
   }
   text = table_.is_text() ? id_in_csv(text) : id_in(text);
   auto const space = text.find("\u00A0");  // it looks like any other
   return space == std::string_view::npos ? role_.pool->add(text) : add_text(std::string(text).replace(space, 2, " "));
 }
 
-void column_decoder::decode_serials(column_view cells, std::span<std::size_t const> rows, std::vector<std::int64_t>& serials) {
+void column_decoder::decode_serials(column_view cells, std::span<std::size_t const> rows,
+                                    std::vector<std::int64_t>& serials) {
   serials.resize(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (is_blank_at(cells, rows[i])) {

@@ -72,7 +72,8 @@ class table_reader::open_file {
       auto& values = reader_.columns_[fields_[slot].role_index];
       if (role_at(slot).kind == value_kind::id)
         fields_[slot].decoder.decode_ids(rows_->column(slot), kept_, values.ids);
-      if (role_at(slot).kind == value_kind::serial) fields_[slot].decoder.decode_serials(rows_->column(slot), kept_, values.times);
+      if (role_at(slot).kind == value_kind::serial)
+        fields_[slot].decoder.decode_serials(rows_->column(slot), kept_, values.times);
       keep_rows(values.numbers, kept_);
       keep_rows(values.times, kept_);
     }

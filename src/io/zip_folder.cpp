@@ -12,12 +12,16 @@
 
 namespace tripcast::io {
 
-std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<std::string_view const> names, run_context& context) {
+std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<std::string_view const> names,
+                                   run_context& context) {
   require_file(zip);
   std::unique_ptr<archive, int (*)(archive*)> const reader(archive_read_new(), archive_read_free);
   auto const unreadable = [&] {
     auto const* cause = archive_error_string(reader.get());
-    return input_error(zip.string(), std::string("this is not a whole zip file (") + (cause != nullptr ? cause : "no cause given") + ")", "Download it again.");
+    return input_error(
+        zip.string(),
+        std::string("this is not a whole zip file (") + (cause != nullptr ? cause : "no cause given") + ")",
+        "Download it again.");
   };
   archive_read_support_format_zip(reader.get());
   if (archive_read_open_filename(reader.get(), zip.c_str(), 1 << 16) != ARCHIVE_OK) throw unreadable();
@@ -31,13 +35,16 @@ std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<s
     auto const* inner = archive_entry_pathname(entry);
     auto const name = std::filesystem::path(inner != nullptr ? inner : "").filename().string();
     if (std::ranges::count(names, name) == 0) continue;
-    if (std::filesystem::exists(folder / name)) throw input_error(zip.string(), "it holds " + in_quotes(name) + " twice", "Give a zip of one feed.");
+    if (std::filesystem::exists(folder / name))
+      throw input_error(zip.string(), "it holds " + in_quotes(name) + " twice", "Give a zip of one feed.");
     binary_file file(folder / name, "wb");
     for (la_ssize_t count = 0; (count = archive_read_data(reader.get(), bytes.data(), bytes.size())) != 0;) {
       context.check_stop();
       if (count < 0) throw unreadable();
       room -= count;
-      if (room < 0) throw input_error(zip.string(), "it unpacks to over 256 MB and 100 times its size", "If it is sound, unpack it and give the folder.");
+      if (room < 0)
+        throw input_error(zip.string(), "it unpacks to over 256 MB and 100 times its size",
+                          "If it is sound, unpack it and give the folder.");
       file.write(bytes.data(), count);
     }
     file.close();

@@ -9,6 +9,7 @@
 namespace tripcast::io {
 
 // Unpacks the files of these names, from whatever folder of the zip, into a temporary folder named like the zip.
-std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<std::string_view const> names, run_context& context);
+std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<std::string_view const> names,
+                                   run_context& context);
 
 }  // namespace tripcast::io

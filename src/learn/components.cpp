@@ -36,7 +36,8 @@ eigen_pairs leading_eigen_pairs(input_matrix const& symmetric, std::size_t count
   }
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXf> const small(basis.transpose() * image);
   eigen_pairs found;
-  for (auto k = width - 1; k >= 0 && found.values.size() < count && small.eigenvalues()[k] > 1e-6F * small.eigenvalues()[width - 1]; --k) {
+  for (auto k = width - 1;
+       k >= 0 && found.values.size() < count && small.eigenvalues()[k] > 1e-6F * small.eigenvalues()[width - 1]; --k) {
     found.values.push_back(small.eigenvalues()[k]);
   }
   found.vectors = {symmetric.rows, found.values.size()};

@@ -23,7 +23,8 @@ inline std::vector<std::int64_t> slots_of_kind(observed const& known, std::int64
 }
 
 // Of the positions from `first` to before `end`, the `count` at the least distance.
-std::vector<std::size_t> nearest_positions(std::size_t first, std::size_t end, std::size_t count, auto const& distance_of) {
+std::vector<std::size_t> nearest_positions(std::size_t first, std::size_t end, std::size_t count,
+                                           auto const& distance_of) {
   std::vector<std::pair<float, std::size_t>> best;
   for (auto position = first; position < end; ++position) {
     std::pair const found{distance_of(position), position};

@@ -33,13 +33,23 @@ struct correction {
     }
     correction fitted{learn::fit_poisson(std::move(ratios), 0.4, context)};
     for (std::size_t i = 0; i < data.size(); ++i) data.offset.push_back(fitted.linear_logarithm(data.x.row(i)));
-    fitted.trees = learn::fit_boosting(data, {}, {.objective = "poisson", .rate = 0.12, .most_rounds = 90, .leaves = 63, .bins = 63, .least_leaf_rows = 60, .input_share = 0.5}, context);
+    fitted.trees = learn::fit_boosting(data, {},
+                                       {.objective = "poisson",
+                                        .rate = 0.12,
+                                        .most_rounds = 90,
+                                        .leaves = 63,
+                                        .bins = 63,
+                                        .least_leaf_rows = 60,
+                                        .input_share = 0.5},
+                                       context);
     return fitted;
   }
 };
 
-// Large pairs make most of the error, so they are drawn more often. The chance depends on inputs alone and biases nothing.
-void add_examples(observed const& known, pair_inputs const& inputs, std::int64_t slot, double rows_per_trip, random_stream random, learn::examples& data) {
+// Large pairs make most of the error, so they are drawn more often. The chance depends on inputs alone and biases
+// nothing.
+void add_examples(observed const& known, pair_inputs const& inputs, std::int64_t slot, double rows_per_trip,
+                  random_stream random, learn::examples& data) {
   std::size_t const stations = known.stations();
   trip_square truth(stations * stations);
   for (auto const one : known.at(slot)) truth[one.origin * stations + one.destination] = one.trips;
@@ -58,33 +68,39 @@ class auto_forecaster : public forecaster {
  public:
   auto_forecaster(observed const& known, std::int64_t end) {
     auto const& horizons = known.settings.horizons;
-    auto const first = std::max<std::int64_t>(known.first_slot(), end - most_training_days * known.settings.clock.slots_per_day);
+    auto const first =
+        std::max<std::int64_t>(known.first_slot(), end - most_training_days * known.settings.clock.slots_per_day);
     double trips = 1;
     for (auto slot = first; slot < end; ++slot) {
       for (auto const one : known.at(slot)) trips += one.trips;
       trips += 0.3 * static_cast<double>(known.stations() * known.stations());
     }
     // In a large network a few slots already hold enough examples.
-    double const slot_share = std::min(1.0, 3e7 / static_cast<double>((end - first) * known.stations() * known.stations()));
+    double const slot_share =
+        std::min(1.0, 3e7 / static_cast<double>((end - first) * known.stations() * known.stations()));
     std::vector<learn::examples> data(horizons.size(), {{0, pair_inputs::count}});
     live_state state(known);
     random_stream random(known.context.seed);
     for (auto now = first; now < end; ++now) {
-      known.context.progress("Replaying the history", static_cast<double>(now - first) / static_cast<double>(end - first));
+      known.context.progress("Replaying the history",
+                             static_cast<double>(now - first) / static_cast<double>(end - first));
       if (random.uniform() > slot_share) continue;
       state.advance_to(now);
       parallel_for(known.context, horizons.size(), [&](std::size_t i) {
         auto const slot = now + horizons[i];
         if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 3)) return;
-        add_examples(known, {known, state, now, horizons[i]}, slot, 180e3 / trips / slot_share, random.branch(slot), data[i]);
+        add_examples(known, {known, state, now, horizons[i]}, slot, 180e3 / trips / slot_share, random.branch(slot),
+                     data[i]);
       });
     }
-    for (std::size_t i = 0; i < horizons.size(); ++i) by_horizon_[horizons[i]] = correction::fit(std::move(data[i]), known.context);
+    for (std::size_t i = 0; i < horizons.size(); ++i)
+      by_horizon_[horizons[i]] = correction::fit(std::move(data[i]), known.context);
   }
 
   auto_forecaster(model_file const& file, forecast_settings const& settings) {
     for (int const horizon : settings.horizons) {
-      auto& own = by_horizon_[horizon] = {learn::linear_model::load(file, std::format("linear{}", horizon)), learn::tree_ensemble::load(file, std::format("trees{}", horizon))};
+      auto& own = by_horizon_[horizon] = {learn::linear_model::load(file, std::format("linear{}", horizon)),
+                                          learn::tree_ensemble::load(file, std::format("trees{}", horizon))};
       model_file::check(own.linear.terms.size() <= pair_inputs::count, "inputs");
     }
   }
@@ -123,8 +139,12 @@ class auto_forecaster : public forecaster {
 
 }  // namespace
 
-std::unique_ptr<forecaster> fit_auto(observed const& known, std::int64_t end) { return std::make_unique<auto_forecaster>(known, end); }
+std::unique_ptr<forecaster> fit_auto(observed const& known, std::int64_t end) {
+  return std::make_unique<auto_forecaster>(known, end);
+}
 
-std::unique_ptr<forecaster> load_auto(model_file const& file, forecast_settings const& settings) { return std::make_unique<auto_forecaster>(file, settings); }
+std::unique_ptr<forecaster> load_auto(model_file const& file, forecast_settings const& settings) {
+  return std::make_unique<auto_forecaster>(file, settings);
+}
 
 }  // namespace tripcast::metro

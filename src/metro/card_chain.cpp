@@ -12,7 +12,8 @@ namespace {
 constexpr int companion_seconds = 120, longest_ride_seconds = 4 * seconds_per_hour;
 constexpr std::size_t habit_reach = 40;  // boardings on either side, which bounds the work on a busy card
 // The weight of each kind of evidence. A card's habits together weigh at most `habit_weight`.
-constexpr float next_tap_weight = 4, first_of_day_weight = 1, next_day_weight = 0.8F, habit_weight = 2.4F, stop_weight = 0.12F, doubt = 0.5F;
+constexpr float next_tap_weight = 4, first_of_day_weight = 1, next_day_weight = 0.8F, habit_weight = 2.4F,
+                stop_weight = 0.12F, doubt = 0.5F;
 
 // Of the part of the day, and of the whole day.
 std::array<std::uint64_t, 2> habit_keys(tap const& one) {
@@ -30,7 +31,8 @@ void stop_habits::finish(line_stops const& stops) {
   for (auto const& [key, counts] : std::exchange(counts_, {})) {
     float total = 0;
     for (auto const [stop, count] : counts) total += count;
-    auto const best = *std::ranges::min_element(counts, {}, [&](auto const& one) { return std::pair(-one.second, stops.rank(one.first)); });
+    auto const best = *std::ranges::min_element(
+        counts, {}, [&](auto const& one) { return std::pair(-one.second, stops.rank(one.first)); });
     commonest_[key] = {best.first, best.second / (total + 3)};
   }
 }
@@ -38,7 +40,8 @@ void stop_habits::finish(line_stops const& stops) {
 stop_habits::habit stop_habits::commonest(tap const& boarding) const {
   habit best;
   for (auto const key : habit_keys(boarding)) {
-    if (auto const found = commonest_.find(key); found != commonest_.end() && found->second.share > best.share) best = found->second;
+    if (auto const found = commonest_.find(key); found != commonest_.end() && found->second.share > best.share)
+      best = found->second;
   }
   return best;
 }
@@ -51,9 +54,10 @@ void card_chainer::list_boardings(std::span<tap const> taps, std::span<chained_t
     trips[i] = {};
     if (one.what == tap::action::exit) {
       if (before == nullptr || one.stop == no_id || one.time - before->time > longest_ride_seconds) continue;
-      if (auto& trip = *boardings_.back().trip; trip.rule == chain_rule::none) trip = {one.stop, chain_rule::exit_tap, 1};
-    } else if (before != nullptr && one.stop == before->stop && one.line == before->line && one.time - before->time <= companion_seconds &&
-               boardings_.back().trip->rule == chain_rule::none) {
+      if (auto& trip = *boardings_.back().trip; trip.rule == chain_rule::none)
+        trip = {one.stop, chain_rule::exit_tap, 1};
+    } else if (before != nullptr && one.stop == before->stop && one.line == before->line &&
+               one.time - before->time <= companion_seconds && boardings_.back().trip->rule == chain_rule::none) {
       trips[i].is_companion = true;
     } else {
       boardings_.push_back({&one, &trips[i], settings_.day_of_tap(one)});
@@ -69,7 +73,8 @@ card_chainer::vote card_chainer::toward(boarding const& from, id_index target, f
     if (is_new) entry->second = stops_.nearest(from.own->line, target);
     found = entry->second;
   }
-  if (found.stop == no_id || found.stop == from.own->stop || found.metres > settings_.walk_metres) return {no_id, 0, rule};
+  if (found.stop == no_id || found.stop == from.own->stop || found.metres > settings_.walk_metres)
+    return {no_id, 0, rule};
   return {found.stop, weight / (1 + found.metres * found.metres * 1e-6F), rule};
 }
 
@@ -81,12 +86,16 @@ void card_chainer::find_anchors(std::size_t index, std::size_t first_of_day) {
   bool const is_last = next == nullptr || next->day != from.day;
   if (!is_last) from.anchors[0] = toward(from, next->own->stop, next_tap_weight, chain_rule::next_tap);
   // A next tap that is of no use may have the wrong place or order, so the one after it is tried.
-  if (!is_last && from.anchors[0].stop == no_id && from.own->line != no_id && index + 2 < boardings_.size() && boardings_[index + 2].day == from.day) {
+  if (!is_last && from.anchors[0].stop == no_id && from.own->line != no_id && index + 2 < boardings_.size() &&
+      boardings_[index + 2].day == from.day) {
     from.anchors[2] = toward(from, boardings_[index + 2].own->stop, first_of_day_weight, chain_rule::next_tap);
   }
-  from.anchors[1] = toward(from, boardings_[first_of_day].own->stop, is_last ? first_of_day_weight : first_of_day_weight / 4, chain_rule::first_of_day);
+  from.anchors[1] = toward(from, boardings_[first_of_day].own->stop,
+                           is_last ? first_of_day_weight : first_of_day_weight / 4, chain_rule::first_of_day);
   if (is_last && next != nullptr) {
-    from.anchors[2] = toward(from, next->own->stop, next_day_weight / std::sqrt(static_cast<float>(next->day - from.day)), chain_rule::next_tap);
+    from.anchors[2] =
+        toward(from, next->own->stop, next_day_weight / std::sqrt(static_cast<float>(next->day - from.day)),
+               chain_rule::next_tap);
   }
 }
 
@@ -101,27 +110,33 @@ void card_chainer::add_vote(vote one) {
 // faintly, wherever else it boards.
 void card_chainer::add_habit_votes(std::size_t index) {
   auto const& from = boardings_[index];
-  std::size_t const first = index - std::min(index, habit_reach), end = std::min(boardings_.size(), index + habit_reach + 1);
-  std::array<vote, 8 * habit_reach> found;  
+  std::size_t const first = index - std::min(index, habit_reach),
+                    end = std::min(boardings_.size(), index + habit_reach + 1);
+  std::array<vote, 8 * habit_reach> found;
   std::size_t count = 0;
   float total = 1.5F;
   auto const add = [&](id_index stop, float weight) {
-    if (stop != no_id && stop != from.own->stop) found[count++] = {stop, weight, chain_rule::card_habit}, total += weight;
+    if (stop != no_id && stop != from.own->stop)
+      found[count++] = {stop, weight, chain_rule::card_habit}, total += weight;
   };
   for (auto i = first; i < end; ++i) {
     auto const& other = boardings_[i];
     if (i == index) continue;
     bool const is_known = other.trip->rule == chain_rule::exit_tap;
     if (other.own->stop == from.own->stop && other.own->line == from.own->line) {
-      float const hours = static_cast<float>(second_of_day(other.own->time) - second_of_day(from.own->time)) / seconds_per_hour;
+      float const hours =
+          static_cast<float>(second_of_day(other.own->time) - second_of_day(from.own->time)) / seconds_per_hour;
       float const likeness = 0.3F + 0.7F / (1 + hours * hours / 2);
       if (is_known) add(other.trip->destination, 2 * likeness);
-      for (auto const& anchor : other.anchors) add(is_known ? no_id : anchor.stop, likeness * std::min(1.0F, anchor.weight / 2));
+      for (auto const& anchor : other.anchors)
+        add(is_known ? no_id : anchor.stop, likeness * std::min(1.0F, anchor.weight / 2));
     } else if (other.own->line == from.own->line) {
-      add(other.own->stop, other.anchors[0].stop == from.own->stop || other.anchors[1].stop == from.own->stop ? 0.15F : 0.03F);
+      add(other.own->stop,
+          other.anchors[0].stop == from.own->stop || other.anchors[1].stop == from.own->stop ? 0.15F : 0.03F);
     }
   }
-  for (auto const& one : std::span(found).first(count)) add_vote({one.stop, habit_weight * one.weight / total, one.rule});
+  for (auto const& one : std::span(found).first(count))
+    add_vote({one.stop, habit_weight * one.weight / total, one.rule});
 }
 
 void card_chainer::decide(std::size_t index) {
@@ -151,7 +166,8 @@ void card_chainer::number_legs() {
     auto const began = boardings_[first].own->stop, ends = own.trip->destination;
     bool const leads_back = began != no_id && ends != no_id && stops_.metres(began, ends) <= back_again_metres;
     bool const is_soon = std::cmp_less_equal(own.own->time - before.own->time, settings_.transfer_seconds);
-    bool const is_transfer = (own.own->what == tap::action::transfer && own.day == before.day) || (is_soon && own.own->line != before.own->line && !leads_back);
+    bool const is_transfer = (own.own->what == tap::action::transfer && own.day == before.day) ||
+                             (is_soon && own.own->line != before.own->line && !leads_back);
     own.trip->leg = is_transfer ? before.trip->leg + 1 : 1;
     if (!is_transfer) first = i;
   }

@@ -26,7 +26,8 @@ class stop_habits {
 // Infers the destinations of one card at a time. Each thread needs its own.
 class card_chainer {
  public:
-  card_chainer(line_stops const& stops, stop_habits const& habits, chain_settings const& settings) : stops_(stops), habits_(habits), settings_(settings) {}
+  card_chainer(line_stops const& stops, stop_habits const& habits, chain_settings const& settings)
+      : stops_(stops), habits_(habits), settings_(settings) {}
 
   // `taps` are one card's, in order. Exit taps get no trip of their own.
   void chain(std::span<tap const> taps, std::span<chained_trip> trips);

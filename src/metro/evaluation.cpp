@@ -8,9 +8,11 @@
 namespace tripcast::metro {
 namespace {
 
-void add_slot(observed const& known, std::int64_t slot, trip_square const& trips, model const* fitted, horizon_score& score) {
+void add_slot(observed const& known, std::int64_t slot, trip_square const& trips, model const* fitted,
+              horizon_score& score) {
   std::size_t const stations = known.stations();
-  auto const entries = fitted != nullptr ? fitted->entries_of(trips, stations, score.horizon) : std::vector<entries_forecast>();
+  auto const entries =
+      fitted != nullptr ? fitted->entries_of(trips, stations, score.horizon) : std::vector<entries_forecast>();
   if (score.horizon == known.settings.horizons[0]) std::ranges::copy(entries, std::back_inserter(score.shown));
   if (known.at(slot).empty()) return;
   trip_square truth(trips.size());
@@ -32,7 +34,8 @@ void add_slot(observed const& known, std::int64_t slot, trip_square const& trips
 
 }  // namespace
 
-std::vector<horizon_score> score_methods(observed const& known, std::int64_t first, std::vector<std::string> const& methods) {
+std::vector<horizon_score> score_methods(observed const& known, std::int64_t first,
+                                         std::vector<std::string> const& methods) {
   auto const& horizons = known.settings.horizons;
   auto const end = known.settings.clock.slot_from(known.flows.slots.rbegin()->first + 1);
   std::vector<horizon_score> scores;

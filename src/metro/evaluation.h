@@ -15,6 +15,7 @@ struct horizon_score {
 };
 
 // Fits each method on the slots before `first`, and replays the others. The baselines come last.
-std::vector<horizon_score> score_methods(observed const& known, std::int64_t first, std::vector<std::string> const& methods);
+std::vector<horizon_score> score_methods(observed const& known, std::int64_t first,
+                                         std::vector<std::string> const& methods);
 
 }  // namespace tripcast::metro

@@ -6,8 +6,14 @@
 namespace tripcast::metro {
 
 flow_expansion::flow_expansion(tap_store const& store, int slot_seconds, bool joins_legs, run_context& context)
-    : stops_(store.stops), ranks_(stops_.sort()), slot_seconds_(slot_seconds), first_slot_(store.first_time / slot_seconds_),
-      slots_(store.last_time / slot_seconds_ - first_slot_ + 1), joins_legs_(joins_legs), by_time_(context), by_origin_(stops_.size()) {}
+    : stops_(store.stops),
+      ranks_(stops_.sort()),
+      slot_seconds_(slot_seconds),
+      first_slot_(store.first_time / slot_seconds_),
+      slots_(store.last_time / slot_seconds_ - first_slot_ + 1),
+      joins_legs_(joins_legs),
+      by_time_(context),
+      by_origin_(stops_.size()) {}
 
 void flow_expansion::add(chained_part const& part) {
   for (std::size_t i = 0; i < part.taps.size(); ++i) {
@@ -23,7 +29,8 @@ void flow_expansion::add(chained_part const& part) {
       lost_riders += one.riders;
       continue;
     }
-    record const made{one.time / slot_seconds_, ranks_[one.stop], last->rule < chain_rule::stop_habit ? ranks_[last->destination] : no_id, one.riders};
+    record const made{one.time / slot_seconds_, ranks_[one.stop],
+                      last->rule < chain_rule::stop_habit ? ranks_[last->destination] : no_id, one.riders};
     by_time_.add(std::size_t{made.slot - first_slot_} * partition_count / slots_, made);
     if (made.destination != no_id) by_origin_[made.origin][made.destination] += made.riders;
   }
@@ -63,12 +70,18 @@ table_stream flow_expansion::rows() {
     auto const group = [&](record const& one) { return one.slot * stops_.size() + one.origin; };
     radix_sort(records, group);
     for (auto first = records.begin(); first != records.end();) {
-      auto const end = std::find_if(first, records.end(), [&](record const& one) { return group(one) != group(*first); });
+      auto const end =
+          std::find_if(first, records.end(), [&](record const& one) { return group(one) != group(*first); });
       add_origin({first, end}, batch);
       first = end;
     }
   };
-  return {{{"time", column_type::clock_time}, text_column("origin", stops_.names()), text_column("destination", stops_.names()), {"trips"}}, partition_count, add_part};
+  return {{{"time", column_type::clock_time},
+           text_column("origin", stops_.names()),
+           text_column("destination", stops_.names()),
+           {"trips"}},
+          partition_count,
+          add_part};
 }
 
 }  // namespace tripcast::metro

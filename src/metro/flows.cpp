@@ -24,8 +24,11 @@ void flow_table::tidy(id_pool all, input_log& log, run_context const& context) {
   std::vector<std::size_t> strangers(lists.size()), repeats(lists.size());
   parallel_for(context, lists.size(), [&](std::size_t i) {
     auto& cells = *lists[i];
-    strangers[i] = std::erase_if(cells, [&](cell one) { return moved[one.origin] == no_id || moved[one.destination] == no_id; });
-    for (auto& one : cells) one = {static_cast<std::uint16_t>(moved[one.origin]), static_cast<std::uint16_t>(moved[one.destination]), one.trips};
+    strangers[i] =
+        std::erase_if(cells, [&](cell one) { return moved[one.origin] == no_id || moved[one.destination] == no_id; });
+    for (auto& one : cells)
+      one = {static_cast<std::uint16_t>(moved[one.origin]), static_cast<std::uint16_t>(moved[one.destination]),
+             one.trips};
     auto const key = [](cell one) { return std::uint32_t{one.origin} << 11 | one.destination; };
     if (!std::ranges::is_sorted(cells, {}, key)) radix_sort(cells, key);
     std::size_t kept = 0;
@@ -41,8 +44,11 @@ void flow_table::tidy(id_pool all, input_log& log, run_context const& context) {
     cells.shrink_to_fit();
   });
   auto const stranger = std::ranges::find(moved, no_id);
-  if (stranger != moved.end()) log.drop("station not in the network", std::reduce(strangers.begin(), strangers.end()), stations[stranger - moved.begin()]);
-  if (auto const count = std::reduce(repeats.begin(), repeats.end()); count > 0) log.notes.push_back(std::format("rows added to another of the same slot and pair: {}", count));
+  if (stranger != moved.end())
+    log.drop("station not in the network", std::reduce(strangers.begin(), strangers.end()),
+             stations[stranger - moved.begin()]);
+  if (auto const count = std::reduce(repeats.begin(), repeats.end()); count > 0)
+    log.notes.push_back(std::format("rows added to another of the same slot and pair: {}", count));
   stations = std::move(all);
   for (auto const& [time, cells] : slots) {
     auto& sums = row_sums[time] = std::vector<float>(cells.empty() ? 0 : stations.size());
@@ -67,10 +73,13 @@ service_clock find_service_clock(flow_table const& flows, std::string const& fil
   epoch_seconds step = seconds_per_day;
   for (auto const& [time, cells] : flows.slots) step = std::gcd(step, time - first);
   if (step < 300 || step > 3 * seconds_per_hour) {
-    throw input_error(file, "its times are not slots of 5 minutes to 3 hours", "Add single trips up with `tripcast od matrix --slot 15m`, or give more slots.");
+    throw input_error(file, "its times are not slots of 5 minutes to 3 hours",
+                      "Add single trips up with `tripcast od matrix --slot 15m`, or give more slots.");
   }
   if (first < midnight_of(2) || day_of(last) - day_of(first) > most_days) {
-    throw input_error(file, std::format("its dates run from {} to {}", date_text(day_of(first)), date_text(day_of(last))), "Give at most ten years; look for a stray date.");
+    throw input_error(file,
+                      std::format("its dates run from {} to {}", date_text(day_of(first)), date_text(day_of(last))),
+                      "Give at most ten years; look for a stray date.");
   }
   int const slot_seconds = static_cast<int>(step), count = seconds_per_day / slot_seconds;
   std::vector<double> totals(count);

@@ -17,12 +17,16 @@ constexpr std::size_t most_stations = 2000;
 struct service_clock {
   int slot_seconds = 0, first_second = 0, slots_per_day = 0;
 
-  epoch_seconds time_of(std::int64_t slot) const { return midnight_of(day_of_slot(slot)) + first_second + slot % slots_per_day * slot_seconds; }
+  epoch_seconds time_of(std::int64_t slot) const {
+    return midnight_of(day_of_slot(slot)) + first_second + slot % slots_per_day * slot_seconds;
+  }
   epoch_day day_of_slot(std::int64_t slot) const { return static_cast<epoch_day>(slot / slots_per_day); }
   std::int64_t first_slot_of(epoch_day day) const { return std::int64_t{day} * slots_per_day; }
   // The first slot that starts at this time or later.
   std::int64_t slot_from(epoch_seconds time) const;
-  double hour_of_slot(std::int64_t slot) const { return static_cast<double>(first_second + slot % slots_per_day * slot_seconds) / seconds_per_hour; }
+  double hour_of_slot(std::int64_t slot) const {
+    return static_cast<double>(first_second + slot % slots_per_day * slot_seconds) / seconds_per_hour;
+  }
 };
 
 // Trips by slot. A slot with no row at all is unknown; in any other, a pair with no row is zero.

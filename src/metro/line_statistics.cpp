@@ -11,7 +11,8 @@ namespace tripcast::metro {
 namespace {
 
 // Over the slots in which either has anyone, so that the night does not flatter it.
-double correlate(station_usage const& usage, id_index station, std::vector<double> const& counts, std::span<id_index const> others) {
+double correlate(station_usage const& usage, id_index station, std::vector<double> const& counts,
+                 std::span<id_index const> others) {
   correlation found;
   for (std::size_t day = 0; day < usage.days.size(); ++day) {
     for (std::size_t slot = 0; slot < usage.slots; ++slot) {
@@ -48,7 +49,8 @@ std::vector<double> correlation_by_distance(network const& metro, station_usage 
     for (auto const station : by_line[line]) {
       auto const stops = graph::cheapest_paths(track, station).cost;
       for (auto const other : by_line[line]) {
-        if (other > station && std::cmp_less_equal(stops[other], most_stops)) means[stops[other] - 1].add(correlate(usage, station, usage.entries, {&other, 1}));
+        if (other > station && std::cmp_less_equal(stops[other], most_stops))
+          means[stops[other] - 1].add(correlate(usage, station, usage.entries, {&other, 1}));
       }
     }
   }
@@ -86,11 +88,13 @@ durations durations_from(std::span<id_index const> origins, std::span<double con
   running_mean mean;
   for (auto const origin : origins) {
     for (std::size_t pair = origin * stations; pair < (origin + 1) * stations; ++pair) {
-      if (routed.minutes[pair] > 0 && trips[pair] > 0) weighted.emplace_back(routed.minutes[pair], trips[pair]), mean.add(routed.minutes[pair], trips[pair]);
+      if (routed.minutes[pair] > 0 && trips[pair] > 0)
+        weighted.emplace_back(routed.minutes[pair], trips[pair]), mean.add(routed.minutes[pair], trips[pair]);
     }
   }
   std::ranges::sort(weighted);
-  durations found{std::vector<double>(static_cast<std::size_t>(longest / duration_step_minutes) + 1), mean.weight, mean.value(), no_number};
+  durations found{std::vector<double>(static_cast<std::size_t>(longest / duration_step_minutes) + 1), mean.weight,
+                  mean.value(), no_number};
   double below = 0;
   for (auto const& [minutes, weight] : weighted) {
     found.shares[static_cast<std::size_t>(minutes / duration_step_minutes)] += weight / mean.weight;

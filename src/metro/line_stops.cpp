@@ -17,10 +17,12 @@ void line_stops::finish(std::vector<std::optional<geo::point>> places, std::vect
   }
   geo::local_plane const plane({median(lats), median(lons)});
   for (auto const& place : places) {
-    positions_.push_back({static_cast<float>(place ? plane.east(*place) : std::nan("")), static_cast<float>(place ? plane.north(*place) : 0)});
+    positions_.push_back({static_cast<float>(place ? plane.east(*place) : std::nan("")),
+                          static_cast<float>(place ? plane.north(*place) : 0)});
   }
   for (auto const [key, count] : boardings_) {
-    served_[static_cast<id_index>(key >> 32)].push_back({static_cast<id_index>(key), -metres_per_e_fold * std::log(static_cast<float>(count))});
+    served_[static_cast<id_index>(key >> 32)].push_back(
+        {static_cast<id_index>(key), -metres_per_e_fold * std::log(static_cast<float>(count))});
   }
   for (auto& [line, stops] : served_) std::ranges::sort(stops, {}, [&](served_stop one) { return rank(one.stop); });
 }

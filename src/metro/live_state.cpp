@@ -8,20 +8,24 @@ namespace tripcast::metro {
 
 tracked_series::tracked_series(std::size_t size, int slots_per_day)
     : size_(size), recent_(2 * slots_per_day * size), steady_(recent_.size()) {
-  auto const keep = [&](float share_of_day) { return std::exp(-1 / (share_of_day * static_cast<float>(slots_per_day))); };
+  auto const keep = [&](float share_of_day) {
+    return std::exp(-1 / (share_of_day * static_cast<float>(slots_per_day)));
+  };
   keeps_ = {0, 0, keep(0.06F), keep(0.25F), keep(1.2F)};
   seen_.fill(std::vector<float>(size));
   usual_ = seen_;
 }
 
-void tracked_series::observe(std::size_t kind_and_slot, std::span<float const> values, std::span<float const> rates, std::span<float const> expected) {
+void tracked_series::observe(std::size_t kind_and_slot, std::span<float const> values, std::span<float const> rates,
+                             std::span<float const> expected) {
   seen_[last].swap(seen_[before_last]);
   usual_[last].swap(usual_[before_last]);
   for (auto const over : {last, fast, middling, day}) {
     float* __restrict const seen = seen_[over].data();
     float* __restrict const usual = usual_[over].data();
     float const keep = keeps_[over];
-    for (std::size_t i = 0; i < size_; ++i) seen[i] = keep * seen[i] + values[i] + 1e-20F, usual[i] = keep * usual[i] + expected[i] + 1e-20F;
+    for (std::size_t i = 0; i < size_; ++i)
+      seen[i] = keep * seen[i] + values[i] + 1e-20F, usual[i] = keep * usual[i] + expected[i] + 1e-20F;
   }
   float* __restrict const recent = &recent_[kind_and_slot * size_];
   float* __restrict const steady = &steady_[kind_and_slot * size_];
@@ -64,7 +68,8 @@ namespace {
 
 std::vector<float> blend(tracked_series const& series, std::size_t index) {
   std::vector<float> expected(series.recent(index).size());
-  std::ranges::transform(series.recent(index), series.steady(index), expected.begin(), [](float a, float b) { return (a + b) / 2; });
+  std::ranges::transform(series.recent(index), series.steady(index), expected.begin(),
+                         [](float a, float b) { return (a + b) / 2; });
   return expected;
 }
 

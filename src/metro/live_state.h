@@ -14,13 +14,16 @@ class tracked_series {
   tracked_series(std::size_t size, int slots_per_day);
 
   // `rates` says how far each series' usual values move: all the way for one that is new.
-  void observe(std::size_t kind_and_slot, std::span<float const> values, std::span<float const> rates, std::span<float const> expected);
+  void observe(std::size_t kind_and_slot, std::span<float const> values, std::span<float const> rates,
+               std::span<float const> expected);
 
   // Means over earlier days, by kind of day and slot: one that follows the last few days, and a long one.
   std::span<float const> recent(std::size_t kind_and_slot) const { return {&recent_[kind_and_slot * size_], size_}; }
   std::span<float const> steady(std::size_t kind_and_slot) const { return {&steady_[kind_and_slot * size_], size_}; }
   // Seen over usual, drawn towards 1 by `prior` trips.
-  float ratio(span over, std::size_t i, float prior) const { return (seen_[over][i] + prior) / (usual_[over][i] + prior); }
+  float ratio(span over, std::size_t i, float prior) const {
+    return (seen_[over][i] + prior) / (usual_[over][i] + prior);
+  }
 
  private:
   std::size_t size_;

@@ -7,7 +7,8 @@
 namespace tripcast::metro {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(service_clock, slot_seconds, first_second, slots_per_day)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(forecast_settings, clock, delay_slots, horizons, components, window, neighbours, next_stations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(forecast_settings, clock, delay_slots, horizons, components, window, neighbours,
+                                   next_stations)
 
 namespace {
 
@@ -59,9 +60,11 @@ model model::fit(std::string const& method, observed const& known, std::int64_t 
 
 model model::load(model_file const& file) {
   auto const& header = file.header;
-  model loaded{header.at("method"), nlohmann::json(header.at("settings")), id_pool(header.at("stations").get<std::vector<std::string>>()), header.at("end_slot")};
+  model loaded{header.at("method"), nlohmann::json(header.at("settings")),
+               id_pool(header.at("stations").get<std::vector<std::string>>()), header.at("end_slot")};
   auto const& settings = loaded.settings;
-  model_file::check(settings.clock.slot_seconds > 0 && settings.clock.slots_per_day > 0 && !settings.horizons.empty(), "slots");
+  model_file::check(settings.clock.slot_seconds > 0 && settings.clock.slots_per_day > 0 && !settings.horizons.empty(),
+                    "slots");
   if (loaded.method == "auto") loaded.fitted = load_auto(file, settings);
   if (loaded.method == "pca-knn" && settings.next_stations.empty()) loaded.fitted = load_pca_knn(file);
   loaded.bands = file.get<learn::error_band>("bands", settings.horizons.size());
@@ -69,7 +72,10 @@ model model::load(model_file const& file) {
 }
 
 void model::save(model_file& file) const {
-  file.header.update({{"method", method}, {"settings", json(nlohmann::json(settings))}, {"stations", stations.names()}, {"end_slot", end_slot}});
+  file.header.update({{"method", method},
+                      {"settings", json(nlohmann::json(settings))},
+                      {"stations", stations.names()},
+                      {"end_slot", end_slot}});
   file.put("bands", bands);
   if (fitted) fitted->save(file);
 }
@@ -83,7 +89,9 @@ std::vector<entries_forecast> model::entries_of(trip_square const& trips, std::s
   std::vector<entries_forecast> forecasts(stations_now);
   for (std::size_t station = 0; station < stations_now; ++station) {
     float const entries = row_sum(trips, stations_now, station);
-    auto const bound = [&](float side) { return entries > 0 ? std::pow(std::max(0.0F, std::sqrt(entries) + side * spread_of(entries)), 2.0F) : 0; };
+    auto const bound = [&](float side) {
+      return entries > 0 ? std::pow(std::max(0.0F, std::sqrt(entries) + side * spread_of(entries)), 2.0F) : 0;
+    };
     forecasts[station] = {entries, std::min(entries, bound(band.low)), std::max(entries, bound(band.high))};
   }
   return forecasts;

@@ -15,8 +15,8 @@ struct model {
   std::string method;
   forecast_settings settings;
   id_pool stations;
-  std::int64_t end_slot = 0;           // of the fit
-  std::unique_ptr<forecaster> fitted;  // null for a method that learns nothing in advance
+  std::int64_t end_slot = 0;             // of the fit
+  std::unique_ptr<forecaster> fitted;    // null for a method that learns nothing in advance
   std::vector<learn::error_band> bands;  // of stations' entries, by horizon
 
   static model fit(std::string const& method, observed const& known, std::int64_t end);

@@ -19,7 +19,9 @@ std::vector<id_index> stations_of(geo::timetable const& feed) {
   for (auto const stop : order) {
     auto const own = feed.stops[stop].parent != no_id ? feed.stops[stop].parent : stop;
     auto& namesakes = by_name[header_key(feed.stops[own].name)];
-    auto const near = std::ranges::find_if(namesakes, [&](id_index other) { return geo::metres_between(feed.stops[own].place, feed.stops[other].place) <= interchange_metres; });
+    auto const near = std::ranges::find_if(namesakes, [&](id_index other) {
+      return geo::metres_between(feed.stops[own].place, feed.stops[other].place) <= interchange_metres;
+    });
     station[stop] = near != namesakes.end() ? *near : namesakes.emplace_back(own);
   }
   return station;
@@ -42,7 +44,9 @@ void network::tidy() {
     one.line = moved_lines[one.line];
   }
   std::ranges::sort(links, {}, [](link const& one) { return std::tuple(one.line, one.from, one.to, one.minutes); });
-  links.erase(std::ranges::unique(links, {}, [](link const& one) { return std::tuple(one.line, one.from, one.to); }).begin(), links.end());
+  links.erase(
+      std::ranges::unique(links, {}, [](link const& one) { return std::tuple(one.line, one.from, one.to); }).begin(),
+      links.end());
 }
 
 bool network::is_walk(id_index line) const {
@@ -74,10 +78,13 @@ network network_of(geo::timetable const& feed) {
     for (std::size_t i = 1; i < trip.calls.size(); ++i) {
       auto const from = add(trip.calls[i - 1].stop), to = add(trip.calls[i].stop);
       int const seconds = trip.calls[i].arrival - (i == 1 ? trip.calls[0].departure : trip.calls[i - 1].arrival);
-      if (from != to) minutes[{made.lines.add(feed.route_names[trip.route]), std::min(from, to), std::max(from, to)}].push_back(seconds / 60.0);
+      if (from != to)
+        minutes[{made.lines.add(feed.route_names[trip.route]), std::min(from, to), std::max(from, to)}].push_back(
+            seconds / 60.0);
     }
   }
-  for (auto& [key, times] : minutes) made.links.push_back({std::get<1>(key), std::get<2>(key), std::get<0>(key), std::max(0.25, median(times))});
+  for (auto& [key, times] : minutes)
+    made.links.push_back({std::get<1>(key), std::get<2>(key), std::get<0>(key), std::max(0.25, median(times))});
   made.tidy();
   return made;
 }

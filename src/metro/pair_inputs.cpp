@@ -34,12 +34,15 @@ void pair_inputs::find_usual() {
   auto const& pairs = state_.pairs;
   std::size_t const per_day = known_.settings.clock.slots_per_day, opening = index_ - index_ % per_day;
   base_.trips.resize(stations_ * stations_);
-  std::ranges::transform(pairs.recent(index_), pairs.steady(index_), base_.trips.begin(), [](float a, float b) { return 0.3F * a + 0.7F * b; });
+  std::ranges::transform(pairs.recent(index_), pairs.steady(index_), base_.trips.begin(),
+                         [](float a, float b) { return 0.3F * a + 0.7F * b; });
   base_.add_up(stations_);
   pooled_.trips.assign(base_.trips.size(), 1e-3F);
-  for (std::size_t other = std::max(index_, opening + 2) - 2; other < std::min(index_ + 3, opening + per_day); ++other) {
+  for (std::size_t other = std::max(index_, opening + 2) - 2; other < std::min(index_ + 3, opening + per_day);
+       ++other) {
     float const weight = other + 2 == index_ || other == index_ + 2 ? 0.3F : 1;
-    std::ranges::transform(pooled_.trips, pairs.steady(other), pooled_.trips.begin(), [=](float sum, float trips) { return sum + weight * trips; });
+    std::ranges::transform(pooled_.trips, pairs.steady(other), pooled_.trips.begin(),
+                           [=](float sum, float trips) { return sum + weight * trips; });
   }
   for (bool const by_row : {false, true}) {
     pooled_.add_up(stations_);
@@ -53,7 +56,8 @@ void pair_inputs::find_usual() {
   for (std::size_t i = 0; i < stations_; ++i) {
     for (std::size_t j = 0, pair = i * stations_; j < stations_ && state_.is_open(i); ++j, ++pair) {
       float const trust = (pooled_.trips[pair] + 1) / (pooled_.trips[pair] + 7);
-      usual_[pair] = state_.is_open(j) ? pooled_.trips[pair] + trust * (base_.trips[pair] - pooled_.trips[pair]) + 0.004F : 0;
+      usual_[pair] =
+          state_.is_open(j) ? pooled_.trips[pair] + trust * (base_.trips[pair] - pooled_.trips[pair]) + 0.004F : 0;
     }
   }
 }
@@ -61,7 +65,8 @@ void pair_inputs::find_usual() {
 // The weighted sum of some earlier slots; what the weights leave of 1 goes to the usual trips.
 pair_inputs::square pair_inputs::earlier_slots(std::vector<std::pair<std::int64_t, float>> const& weights) const {
   square sum{base_.trips};
-  float const rest = std::accumulate(weights.begin(), weights.end(), 1.0F, [](float left, auto const& one) { return left - one.second; });
+  float const rest = std::accumulate(weights.begin(), weights.end(), 1.0F,
+                                     [](float left, auto const& one) { return left - one.second; });
   for (auto& trips : sum.trips) trips *= rest;
   for (auto const& [slot, weight] : weights) {
     for (auto const one : known_.at(slot)) sum.trips[one.origin * stations_ + one.destination] += weight * one.trips;
@@ -72,7 +77,8 @@ pair_inputs::square pair_inputs::earlier_slots(std::vector<std::pair<std::int64_
 
 // A low-rank autoregression on live entries: the mix of earlier days whose departures from their mean best matches
 // today's over the last few slots.
-std::vector<std::pair<std::int64_t, float>> pair_inputs::analogue_weights(std::vector<std::int64_t> const& alike, std::int64_t now) const {
+std::vector<std::pair<std::int64_t, float>> pair_inputs::analogue_weights(std::vector<std::int64_t> const& alike,
+                                                                          std::int64_t now) const {
   auto const& clock = known_.settings.clock;
   if (alike.size() < 2) return {};
   learn::examples data{{0, alike.size()}};
@@ -102,30 +108,56 @@ void pair_inputs::describe_stations() {
   auto const& exits = state_.exits;
   by_origin_ = {stations_, origin_ratios + network_ratios};
   by_destination_ = {stations_, destination_ratios};
-  auto const recent_over_steady = [&](tracked_series const& series, std::size_t i) { return against(series.recent(index_)[i], series.steady(index_)[i], station_prior); };
+  auto const recent_over_steady = [&](tracked_series const& series, std::size_t i) {
+    return against(series.recent(index_)[i], series.steady(index_)[i], station_prior);
+  };
   for (std::size_t i = 0; i < stations_; ++i) {
     auto const row = [&](square const& other) { return against(other.rows[i], base_.rows[i], station_prior); };
     auto const column = [&](square const& other) { return against(other.columns[i], base_.columns[i], station_prior); };
-    auto const in = [&](tracked_series::span over, float prior = station_prior) { return entries.ratio(over, i, prior); };
+    auto const in = [&](tracked_series::span over, float prior = station_prior) {
+      return entries.ratio(over, i, prior);
+    };
     auto const out = [&](tracked_series::span over) { return exits.ratio(over, i, station_prior); };
     std::array<float, origin_ratios + network_ratios> const origin{
-        in(last), in(last, 400), in(before_last), in(fast), in(middling), in(day), out(fast), out(middling), recent_over_steady(entries, i), row(latest_), row(weekday_), row(analogue_),
-        entries.ratio(last, stations_, station_prior), entries.ratio(middling, stations_, station_prior), against(latest_.total, base_.total, station_prior),
-        against(weekday_.total, base_.total, station_prior), against(analogue_.total, base_.total, station_prior)};
-    std::array<float, destination_ratios> const destination{out(last), out(fast), out(day), in(middling), recent_over_steady(exits, i), column(latest_), column(weekday_), column(analogue_)};
+        in(last),
+        in(last, 400),
+        in(before_last),
+        in(fast),
+        in(middling),
+        in(day),
+        out(fast),
+        out(middling),
+        recent_over_steady(entries, i),
+        row(latest_),
+        row(weekday_),
+        row(analogue_),
+        entries.ratio(last, stations_, station_prior),
+        entries.ratio(middling, stations_, station_prior),
+        against(latest_.total, base_.total, station_prior),
+        against(weekday_.total, base_.total, station_prior),
+        against(analogue_.total, base_.total, station_prior)};
+    std::array<float, destination_ratios> const destination{
+        out(last),       out(fast),        out(day),         in(middling), recent_over_steady(exits, i),
+        column(latest_), column(weekday_), column(analogue_)};
     std::ranges::copy(origin, by_origin_.row(i));
     std::ranges::copy(destination, by_destination_.row(i));
   }
 }
 
 pair_inputs::pair_inputs(observed const& known, live_state const& state, std::int64_t now, int horizon)
-    : known_(known), state_(state), slot_(now + horizon), stations_(known.stations()), index_(state.kind_and_slot(slot_)) {
+    : known_(known),
+      state_(state),
+      slot_(now + horizon),
+      stations_(known.stations()),
+      index_(state.kind_and_slot(slot_)) {
   find_usual();
   int const per_day = known.settings.clock.slots_per_day;
   std::vector<std::int64_t> alike;
   std::vector<std::pair<std::int64_t, float>> latest, weekday;
   for (auto slot = slot_ - per_day; slot >= known.first_slot() && alike.size() < most_alike_days; slot -= per_day) {
-    if (slot > now - known.settings.delay_slots || known.is_day_off(slot) != known.is_day_off(slot_) || known.at(slot).empty()) continue;
+    if (slot > now - known.settings.delay_slots || known.is_day_off(slot) != known.is_day_off(slot_) ||
+        known.at(slot).empty())
+      continue;
     if (alike.empty()) latest.emplace_back(slot, 1);
     if ((slot_ - slot) % (7 * per_day) == 0) weekday.emplace_back(slot, 0);
     alike.push_back(slot);
@@ -142,13 +174,22 @@ learn::input_matrix pair_inputs::of(std::span<std::uint32_t const> pairs) const 
   auto const& seen = state_.pairs;
   auto const recent = seen.recent(index_), steady = seen.steady(index_);
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    std::size_t const pair = pairs[i], origin = pair / stations_, destination = pair % stations_, back = destination * stations_ + origin;
+    std::size_t const pair = pairs[i], origin = pair / stations_, destination = pair % stations_,
+                      back = destination * stations_ + origin;
     float const base = base_.trips[pair];
-    std::array<float, pair_ratios> const own{
-        against(pooled_.trips[pair], base, 1), against(recent[pair], steady[pair], pair_prior), against(latest_.trips[pair], base, 5 * pair_prior),
-        against(weekday_.trips[pair], base, 5 * pair_prior), against(analogue_.trips[pair], base, pair_prior), seen.ratio(last, pair, 5 * pair_prior),
-        seen.ratio(fast, pair, pair_prior), seen.ratio(fast, pair, 10 * pair_prior), seen.ratio(middling, pair, 5 * pair_prior), seen.ratio(day, pair, pair_prior),
-        seen.ratio(day, pair, 30 * pair_prior), seen.ratio(middling, back, 5 * pair_prior), seen.ratio(day, back, 10 * pair_prior)};
+    std::array<float, pair_ratios> const own{against(pooled_.trips[pair], base, 1),
+                                             against(recent[pair], steady[pair], pair_prior),
+                                             against(latest_.trips[pair], base, 5 * pair_prior),
+                                             against(weekday_.trips[pair], base, 5 * pair_prior),
+                                             against(analogue_.trips[pair], base, pair_prior),
+                                             seen.ratio(last, pair, 5 * pair_prior),
+                                             seen.ratio(fast, pair, pair_prior),
+                                             seen.ratio(fast, pair, 10 * pair_prior),
+                                             seen.ratio(middling, pair, 5 * pair_prior),
+                                             seen.ratio(day, pair, pair_prior),
+                                             seen.ratio(day, pair, 30 * pair_prior),
+                                             seen.ratio(middling, back, 5 * pair_prior),
+                                             seen.ratio(day, back, 10 * pair_prior)};
     float* next = std::ranges::copy(own, x.row(i)).out;
     next = std::copy_n(by_origin_.row(origin), origin_ratios + network_ratios, next);
     next = std::copy_n(by_destination_.row(destination), destination_ratios, next);

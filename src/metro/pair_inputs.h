@@ -9,7 +9,8 @@ namespace tripcast::metro {
 // how the slot may differ.
 class pair_inputs {
  public:
-  static constexpr std::size_t ratios = 38, count = ratios + 3;  // then the usual trips' logarithm, the slot and the weekday
+  static constexpr std::size_t ratios = 38,
+                               count = ratios + 3;  // then the usual trips' logarithm, the slot and the weekday
 
   pair_inputs(observed const& known, live_state const& state, std::int64_t now, int horizon);
 
@@ -31,7 +32,8 @@ class pair_inputs {
   };
   void find_usual();
   square earlier_slots(std::vector<std::pair<std::int64_t, float>> const& weights) const;
-  std::vector<std::pair<std::int64_t, float>> analogue_weights(std::vector<std::int64_t> const& alike, std::int64_t now) const;
+  std::vector<std::pair<std::int64_t, float>> analogue_weights(std::vector<std::int64_t> const& alike,
+                                                               std::int64_t now) const;
   void describe_stations();
 
   observed const& known_;

@@ -24,7 +24,9 @@ id_index commonest(std::vector<id_index>& stops, line_stops const& order) {
 
 void tap_store::add(tap const& one) {
   bool const is_named = one.card < 0 && one.card != no_integer;
-  parts_.add(is_named ? partition_of_(static_cast<id_index>(-1 - one.card)) : scramble(one.card == no_integer ? one.time : one.card) % partition_count, one);
+  parts_.add(is_named ? partition_of_(static_cast<id_index>(-1 - one.card))
+                      : scramble(one.card == no_integer ? one.time : one.card) % partition_count,
+             one);
   if (one.line != no_id && one.stop != no_id) line_stops_.add_boarding(one.line, one.stop);
   first_time = std::min(first_time, one.time);
   last_time = std::max(last_time, one.time);
@@ -43,15 +45,22 @@ void tap_store::spell_tap_numbers() {
 std::vector<tap> tap_store::sorted(std::vector<tap> taps) const {
   auto const before = [](std::int64_t a, std::int64_t b, id_pool const& names) {
     bool const are_named = a < 0 && b < 0 && a != no_integer && b != no_integer;
-    return are_named ? id_before(names[-1 - a], names[-1 - b]) : static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
+    return are_named ? id_before(names[-1 - a], names[-1 - b])
+                     : static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
   };
   radix_sort(taps, [](tap const& one) { return one.time; });
   bool const has_names = card_names.size() > 0;
-  if (has_names) std::ranges::stable_sort(taps, [&](tap const& a, tap const& b) { return a.card != b.card && before(a.card, b.card, card_names); });
-  if (!has_names) radix_sort(taps, [](tap const& one) { return one.card == no_integer ? 0 : static_cast<std::uint64_t>(one.card) + 1; });
+  if (has_names)
+    std::ranges::stable_sort(
+        taps, [&](tap const& a, tap const& b) { return a.card != b.card && before(a.card, b.card, card_names); });
+  if (!has_names)
+    radix_sort(taps,
+               [](tap const& one) { return one.card == no_integer ? 0 : static_cast<std::uint64_t>(one.card) + 1; });
   for (auto first = taps.begin(); first != taps.end();) {
-    auto const end = std::find_if(first, taps.end(), [&](tap const& one) { return one.time != first->time || one.card != first->card; });
-    if (end - first > 1) std::sort(first, end, [&](tap const& a, tap const& b) { return before(a.id, b.id, tap_names); });
+    auto const end = std::find_if(first, taps.end(),
+                                  [&](tap const& one) { return one.time != first->time || one.card != first->card; });
+    if (end - first > 1)
+      std::sort(first, end, [&](tap const& a, tap const& b) { return before(a.id, b.id, tap_names); });
     first = end;
   }
   return taps;
@@ -94,8 +103,11 @@ chained_part tap_store::chain(std::vector<tap> taps, stop_habits const& habits) 
 void tap_store::finish(std::vector<std::optional<geo::point>> places) {
   constexpr std::size_t enough_taps = 1'500'000;
   line_stops_.finish(std::move(places), id_pool(stops).sort());
-  std::vector<chained_part> sample(std::clamp<std::size_t>(partition_count * enough_taps / (size_ + 1), 1, partition_count));
-  parallel_for(context_, sample.size(), [&](std::size_t i) { sample[i] = chain(sorted(parts_.take(i)), {}); }, "Learning the stops' habits");
+  std::vector<chained_part> sample(
+      std::clamp<std::size_t>(partition_count * enough_taps / (size_ + 1), 1, partition_count));
+  parallel_for(
+      context_, sample.size(), [&](std::size_t i) { sample[i] = chain(sorted(parts_.take(i)), {}); },
+      "Learning the stops' habits");
   for (auto& part : sample) {
     for (std::size_t i = 0; i < part.taps.size(); ++i) {
       if (part.trips[i].rule <= chain_rule::first_of_day) habits_.add(part.taps[i], part.trips[i].destination);
@@ -105,6 +117,8 @@ void tap_store::finish(std::vector<std::optional<geo::point>> places) {
   habits_.finish(line_stops_);
 }
 
-chained_part tap_store::take(std::size_t part) { return chain(part < learnt_from_.size() ? std::move(learnt_from_[part]) : sorted(parts_.take(part)), habits_); }
+chained_part tap_store::take(std::size_t part) {
+  return chain(part < learnt_from_.size() ? std::move(learnt_from_[part]) : sorted(parts_.take(part)), habits_);
+}
 
 }  // namespace tripcast::metro

@@ -15,7 +15,8 @@ struct chained_part {
 // All the taps, grouped by card in parts that can spill to disk.
 class tap_store {
  public:
-  tap_store(chain_settings settings, calendar days, run_context& context) : settings_(settings), days_(std::move(days)), context_(context), parts_(context) {}
+  tap_store(chain_settings settings, calendar days, run_context& context)
+      : settings_(settings), days_(std::move(days)), context_(context), parts_(context) {}
 
   id_pool tap_names, card_names, stops, lines;
   std::uint32_t first_time = -1, last_time = 0;

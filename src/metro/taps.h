@@ -28,8 +28,8 @@ constexpr std::array rule_names{"exit tap", "next tap", "first of day", "card ha
 struct chained_trip {
   id_index destination = no_id;
   chain_rule rule = chain_rule::none;
-  float confidence = 0;  // the destination's share of the evidence
-  int leg = 1;           // of its journey
+  float confidence = 0;       // the destination's share of the evidence
+  int leg = 1;                // of its journey
   bool is_companion = false;  // the card paid for another rider just before
 };
 

@@ -44,13 +44,24 @@ json zone_map(geo::zones const& city, std::string const& unit, std::vector<serie
 }
 
 json network_map(network_picture const& picture) {
-  json block{{"kind", "network"}, {"categories", picture.categories}, {"nodeUnit", picture.node_unit}, {"edgeUnit", picture.edge_unit}, {"edgeScale", picture.edge_scale},
-             {"nodes", json::array()}, {"edges", json::array()}};
+  json block{{"kind", "network"},
+             {"categories", picture.categories},
+             {"nodeUnit", picture.node_unit},
+             {"edgeUnit", picture.edge_unit},
+             {"edgeScale", picture.edge_scale},
+             {"nodes", json::array()},
+             {"edges", json::array()}};
   for (auto const& node : picture.nodes) {
     auto const numbers = rounded(std::array{node.x, node.y, node.value});
-    block["nodes"].push_back({{"name", node.name}, {"x", numbers[0]}, {"y", numbers[1]}, {"value", numbers[2]}, {"category", node.category}});
+    block["nodes"].push_back({{"name", node.name},
+                              {"x", numbers[0]},
+                              {"y", numbers[1]},
+                              {"value", numbers[2]},
+                              {"category", node.category}});
   }
-  for (auto const& edge : picture.edges) block["edges"].push_back({{"from", edge.from}, {"to", edge.to}, {"value", rounded({&edge.value, 1})[0]}, {"isMarked", edge.is_marked}});
+  for (auto const& edge : picture.edges)
+    block["edges"].push_back(
+        {{"from", edge.from}, {"to", edge.to}, {"value", rounded({&edge.value, 1})[0]}, {"isMarked", edge.is_marked}});
   return block;
 }
 

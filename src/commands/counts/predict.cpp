@@ -122,17 +122,16 @@ result run(call const& job) {
     task->model.add_rows(batch, day, forecast_of(day), task->facts.days, clock ? &*clock : nullptr);
   };
   auto const& model = task->model;
-  json summary{
-      {"finding", std::format("Forecast {} from {} to {}, {}.", counted(model.sensors.size(), "sensor"),
-                              date_text(task->first), date_text(task->end - 1),
-                              task->as_of    ? "as of " + time_text(*task->as_of).substr(0, 16)
-                              : task->recent ? "each day from the counts before it"
-                                             : "from the calendar")},
-      {"method", model.method},
-      {"sensors", model.sensors.size()},
-      {"days", task->end - task->first},
-      {"slot_minutes", model.slots.slot_seconds / 60.0},
-      {"next", "low and high bound an 80% interval; --recent makes forecasts follow the latest counts."}};
+  json summary{{"finding", std::format("Forecast {} from {} to {}, {}.", counted(model.sensors.size(), "sensor"),
+                                       date_text(task->first), date_text(task->end - 1),
+                                       task->as_of    ? "as of " + time_text(*task->as_of).substr(0, 16)
+                                       : task->recent ? "each day from the counts before it"
+                                                      : "from the calendar")},
+               {"method", model.method},
+               {"sensors", model.sensors.size()},
+               {"days", task->end - task->first},
+               {"slot_minutes", model.slots.slot_seconds / 60.0},
+               {"next", "low and high bound an 80% interval; --recent makes forecasts follow the latest counts."}};
   return {table_stream(model.forecast_columns(), task->end - task->first, add_day), [summary] { return summary; },
           [task, job](report::page& page) { draw(*task, page, job.context); }};
 }

@@ -26,16 +26,15 @@ result run(call const& job) {
       batch[2].numbers.push_back(count);
     }
   };
-  json summary{
-      {"finding", std::format("Read {} of {}, from {} to {}.",
-                              counted(series->size(), slot_name(series->usual_slot_seconds()) + " count"),
-                              counted(series->sensors.size(), "sensor"), time_text(first).substr(0, 16),
-                              time_text(last).substr(0, 16))},
-      {"sensors", series->sensors.names()},
-      {"slot_minutes", series->usual_slot_seconds() / 60.0},
-      {"counts", series->size()},
-      {"total", total},
-      {"next", "Check the notes on what each column was taken for; --column ROLE=HEADER overrides them."}};
+  json summary{{"finding", std::format("Read {} of {}, from {} to {}.",
+                                       counted(series->size(), slot_name(series->usual_slot_seconds()) + " count"),
+                                       counted(series->sensors.size(), "sensor"), time_text(first).substr(0, 16),
+                                       time_text(last).substr(0, 16))},
+               {"sensors", series->sensors.names()},
+               {"slot_minutes", series->usual_slot_seconds() / 60.0},
+               {"counts", series->size()},
+               {"total", total},
+               {"next", "Check the notes on what each column was taken for; --column ROLE=HEADER overrides them."}};
   return {table_stream({{"time", column_type::clock_time}, text_column("sensor", series->sensors.names()), {"count"}},
                        series->sensors.size(), add_sensor),
           [summary] { return summary; }};

@@ -7,12 +7,14 @@
 
 namespace tripcast::commands {
 
-void add_entries_picker(report::page& page, metro::observed const& known, std::int64_t first, std::span<metro::entries_forecast const> forecasts, std::string const& caption) {
+void add_entries_picker(report::page& page, metro::observed const& known, std::int64_t first,
+                        std::span<metro::entries_forecast const> forecasts, std::string const& caption) {
   constexpr std::size_t most_points = 150'000;
   auto const& clock = known.settings.clock;
   std::size_t const stations = known.stations();
   std::vector<report::choice> choices;
-  for (auto const& name : known.flows.stations.names()) choices.push_back({"Station " + name, {{"forecast"}, {"counted"}}});
+  for (auto const& name : known.flows.stations.names())
+    choices.push_back({"Station " + name, {{"forecast"}, {"counted"}}});
   std::vector<double> times;
   auto const add = [&](std::size_t station, double forecast, double counted, double low, double high) {
     choices[station].lines[0].values.push_back(std::round(forecast));
@@ -24,7 +26,8 @@ void add_entries_picker(report::page& page, metro::observed const& known, std::i
     auto const slot = first + static_cast<std::int64_t>(i);
     if (i > 0 && clock.time_of(slot) != clock.time_of(slot - 1) + clock.slot_seconds) {  // lines break for the night
       times.push_back(times.back() + clock.slot_seconds);
-      for (std::size_t station = 0; station < stations; ++station) add(station, no_number, no_number, no_number, no_number);
+      for (std::size_t station = 0; station < stations; ++station)
+        add(station, no_number, no_number, no_number, no_number);
     }
     times.push_back(static_cast<double>(clock.time_of(slot)));
     auto const counted = known.flows.entries_at(clock.time_of(slot));
@@ -33,7 +36,9 @@ void add_entries_picker(report::page& page, metro::observed const& known, std::i
       add(station, entries, counted.empty() ? no_number : counted[station], low, high);
     }
   }
-  page.add("Each station's entries", caption, report::picker({"local time", std::format("entries in {} minutes", clock.slot_seconds / 60)}, times, true, choices));
+  page.add("Each station's entries", caption,
+           report::picker({"local time", std::format("entries in {} minutes", clock.slot_seconds / 60)}, times, true,
+                          choices));
 }
 
 }  // namespace tripcast::commands

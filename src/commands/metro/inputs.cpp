@@ -17,28 +17,37 @@ using io::value_kind;
 
 bool is_feed(std::string const& path) { return extension_of(path) == ".zip" || std::filesystem::is_directory(path); }
 
-role station_role(id_pool& stations) { return {"station", value_kind::id, {"station_id", "stop", "stop_id", "id"}, &stations}; }
+role station_role(id_pool& stations) {
+  return {"station", value_kind::id, {"station_id", "stop", "stop_id", "id"}, &stations};
+}
 
 void require_few_stations(id_pool const& stations, std::string const& file) {
-  if (stations.size() > metro::most_stations) throw input_error(file, "it has over 2,000 stations", "Give one metro, or merge stops into stations.");
+  if (stations.size() > metro::most_stations)
+    throw input_error(file, "it has over 2,000 stations", "Give one metro, or merge stops into stations.");
 }
 
 metro::network read_links(std::string const& path, call const& job) {
   metro::network made;
   enum { from, to, minutes, line, capacity };
-  io::table_reader rows({path}, {{"from", value_kind::id, {"from_station", "source"}, &made.stations}, {"to", value_kind::id, {"to_station", "target"}, &made.stations},
-                                 {"minutes", value_kind::number, {"travel_minutes"}}, role{"line", value_kind::id, {"route", "line_id"}, &made.lines}.optional().or_blank(),
-                                 role{"capacity", value_kind::number}.optional().or_blank()}, job.files);
+  io::table_reader rows({path},
+                        {{"from", value_kind::id, {"from_station", "source"}, &made.stations},
+                         {"to", value_kind::id, {"to_station", "target"}, &made.stations},
+                         {"minutes", value_kind::number, {"travel_minutes"}},
+                         role{"line", value_kind::id, {"route", "line_id"}, &made.lines}.optional().or_blank(),
+                         role{"capacity", value_kind::number}.optional().or_blank()},
+                        job.files);
   while (rows.next()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       double const time = rows.numbers(minutes)[i];
-      if (time < 0 || time > 600) throw input_error(rows.place_of(i), "a link takes " + readable(time) + " minutes", "Give from 0 to 600.");
+      if (time < 0 || time > 600)
+        throw input_error(rows.place_of(i), "a link takes " + readable(time) + " minutes", "Give from 0 to 600.");
       if (rows.ids(from)[i] == rows.ids(to)[i]) {
         rows.log().drop("link from a station to itself");
         continue;
       }
-      made.links.push_back({rows.ids(from)[i], rows.ids(to)[i], rows.has(line) && rows.ids(line)[i] != no_id ? rows.ids(line)[i] : made.lines.add("metro"), time,
-                            rows.has(capacity) ? rows.numbers(capacity)[i] : no_number});
+      made.links.push_back({rows.ids(from)[i], rows.ids(to)[i],
+                            rows.has(line) && rows.ids(line)[i] != no_id ? rows.ids(line)[i] : made.lines.add("metro"),
+                            time, rows.has(capacity) ? rows.numbers(capacity)[i] : no_number});
     }
   }
   rows.finish();
@@ -48,7 +57,11 @@ metro::network read_links(std::string const& path, call const& job) {
 
 void read_entries(metro::flow_table& flows, call const& job) {
   auto stations = flows.stations;
-  io::table_reader rows({job.args.text("entries")}, {io::time_role(value_kind::local_time), station_role(stations), {"entries", value_kind::number, {"count", "boardings", "trips"}}}, job.files);
+  io::table_reader rows({job.args.text("entries")},
+                        {io::time_role(value_kind::local_time),
+                         station_role(stations),
+                         {"entries", value_kind::number, {"count", "boardings", "trips"}}},
+                        job.files);
   while (rows.next()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       io::require_valid_trips(rows.numbers(2)[i], [&] { return rows.place_of(i); });
@@ -56,7 +69,8 @@ void read_entries(metro::flow_table& flows, call const& job) {
         rows.log().drop("unknown station", 1, stations[rows.ids(1)[i]]);
         continue;
       }
-      flows.entries.try_emplace(rows.times(0)[i], flows.stations.size()).first->second[rows.ids(1)[i]] += static_cast<float>(rows.numbers(2)[i]);
+      flows.entries.try_emplace(rows.times(0)[i], flows.stations.size()).first->second[rows.ids(1)[i]] +=
+          static_cast<float>(rows.numbers(2)[i]);
     }
   }
   auto const step = [](auto const& by_time) {
@@ -65,7 +79,8 @@ void read_entries(metro::flow_table& flows, call const& job) {
     return gap;
   };
   if (flows.entries.size() > 2 && flows.slots.size() > 2 && step(flows.entries) != step(flows.slots)) {
-    throw input_error(rows.log().file, "its slots are not as long as those of the flows", "Add both up to the same slots.");
+    throw input_error(rows.log().file, "its slots are not as long as those of the flows",
+                      "Add both up to the same slots.");
   }
   rows.finish();
 }
@@ -74,11 +89,15 @@ void read_entries(metro::flow_table& flows, call const& job) {
 
 option flows_input() { return input("od", "flows by slot: time, origin, destination, trips"); }
 option entries_option() { return path_option("entries", "gate counts: time, station, entries"); }
-option links_option() { return path_option("links", "from, to, minutes, line and perhaps capacity (passengers an hour each way), or a GTFS feed"); }
+option links_option() {
+  return path_option("links",
+                     "from, to, minutes, line and perhaps capacity (passengers an hour each way), or a GTFS feed");
+}
 option station_table_option() { return path_option("stations", "station, lat, lon and perhaps name, or a GTFS feed"); }
 
 std::vector<option> network_options() {
-  return {links_option().required(), station_table_option(), number_option("transfer-minutes", "the cost of changing line", "4", 0, 120)};
+  return {links_option().required(), station_table_option(),
+          number_option("transfer-minutes", "the cost of changing line", "4", 0, 120)};
 }
 
 metro::network read_station_table(std::string const& path, call const& job) {
@@ -92,16 +111,21 @@ metro::network read_station_table(std::string const& path, call const& job) {
   id_pool names;
   auto lat = io::latitude_role().or_blank(), lon = io::longitude_role().or_blank();
   lat.other_names.emplace_back("stop_lat"), lon.other_names.emplace_back("stop_lon");
-  io::table_reader rows({path}, {station_role(table.stations), lat, lon, role{"name", value_kind::id, {"station_name", "stop_name"}, &names}.optional().or_blank()}, job.files);
+  io::table_reader rows({path},
+                        {station_role(table.stations), lat, lon,
+                         role{"name", value_kind::id, {"station_name", "stop_name"}, &names}.optional().or_blank()},
+                        job.files);
   while (rows.next()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       geo::point const place{rows.numbers(1)[i], rows.numbers(2)[i]};
-      if (!std::isnan(place.lat + place.lon) && !geo::is_on_earth(place)) throw input_error(rows.place_of(i), "the position is not in degrees", "Give WGS 84 latitude and longitude.");
+      if (!std::isnan(place.lat + place.lon) && !geo::is_on_earth(place))
+        throw input_error(rows.place_of(i), "the position is not in degrees", "Give WGS 84 latitude and longitude.");
       if (rows.ids(0)[i] < table.names.size()) {
         rows.log().drop("repeated station", 1, table.stations[rows.ids(0)[i]]);
         continue;
       }
-      table.names.push_back(rows.has(3) && rows.ids(3)[i] != no_id ? names[rows.ids(3)[i]] : table.stations[rows.ids(0)[i]]);
+      table.names.push_back(rows.has(3) && rows.ids(3)[i] != no_id ? names[rows.ids(3)[i]]
+                                                                   : table.stations[rows.ids(0)[i]]);
       table.places.push_back(geo::is_on_earth(place) ? std::optional(place) : std::nullopt);
     }
   }
@@ -116,24 +140,31 @@ metro::network read_network(std::string const& path, call const& job) {
   if (!job.args.has("stations")) return made;
   auto const table = read_station_table(job.args.text("stations"), job);
   for (id_index station = 0; station < made.stations.size(); ++station) {
-    if (auto const row = table.stations.find(made.stations[station]); row != no_id) made.names[station] = table.names[row], made.places[station] = table.places[row];
+    if (auto const row = table.stations.find(made.stations[station]); row != no_id)
+      made.names[station] = table.names[row], made.places[station] = table.places[row];
   }
   return made;
 }
 
 metro::flow_table read_flows(call const& job, id_pool const& stations, bool may_add) {
   metro::flow_table flows;
-  io::table_reader rows({job.args.text("od")}, {io::time_role(value_kind::local_time), io::origin_role(flows.stations), io::destination_role(flows.stations), io::trips_role()}, job.files);
+  io::table_reader rows({job.args.text("od")},
+                        {io::time_role(value_kind::local_time), io::origin_role(flows.stations),
+                         io::destination_role(flows.stations), io::trips_role()},
+                        job.files);
   auto slot = flows.slots.end();
   while (rows.next()) {
     require_few_stations(flows.stations, rows.log().file);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       double const trips = rows.numbers(3)[i];
       if (!(trips >= 0 && trips < 1e9)) io::require_valid_trips(trips, [&] { return rows.place_of(i); });
-      if (slot == flows.slots.end() || slot->first != rows.times(0)[i]) slot = flows.slots.try_emplace(rows.times(0)[i]).first;
+      if (slot == flows.slots.end() || slot->first != rows.times(0)[i])
+        slot = flows.slots.try_emplace(rows.times(0)[i]).first;
       auto& cells = slot->second;
-      if (cells.size() == cells.capacity()) cells.reserve(cells.size() + cells.size() / 4 + 64);  // doubling would waste gigabytes
-      cells.push_back({static_cast<std::uint16_t>(rows.ids(1)[i]), static_cast<std::uint16_t>(rows.ids(2)[i]), static_cast<float>(trips)});
+      if (cells.size() == cells.capacity())
+        cells.reserve(cells.size() + cells.size() / 4 + 64);  // doubling would waste gigabytes
+      cells.push_back({static_cast<std::uint16_t>(rows.ids(1)[i]), static_cast<std::uint16_t>(rows.ids(2)[i]),
+                       static_cast<float>(trips)});
     }
   }
   auto log = rows.checked_log();
@@ -154,8 +185,12 @@ std::vector<option> forecast_options() {
   horizons.default_value = "1";
   auto links = links_option();
   links.help = "a links table or GTFS feed: makes pca-knn work pair by pair, with the neighbouring stations' pairs";
-  return {whole_option("delay-slots", "how many of the latest slots are known only by their entries (default: an hour's)", "", 0, 48), horizons, links,
-          whole_option("components", "for pca-knn: principal components", "20", 1, 200), whole_option("window", "for pca-knn: slots in a window", "5", 1, 48),
+  return {whole_option("delay-slots",
+                       "how many of the latest slots are known only by their entries (default: an hour's)", "", 0, 48),
+          horizons,
+          links,
+          whole_option("components", "for pca-knn: principal components", "20", 1, 200),
+          whole_option("window", "for pca-knn: slots in a window", "5", 1, 48),
           whole_option("neighbours", "for pca-knn: nearest windows", "5", 1, 100)};
 }
 
@@ -163,11 +198,13 @@ metro::forecast_settings forecast_settings_of(metro::flow_table const& flows, ca
   auto const& args = job.args;
   metro::forecast_settings settings{metro::find_service_clock(flows, args.text("od"), 0.002)};
   int const slot = settings.clock.slot_seconds;
-  settings.delay_slots = args.has("delay-slots") ? args.whole_number("delay-slots") : (seconds_per_hour + slot - 1) / slot;
+  settings.delay_slots =
+      args.has("delay-slots") ? args.whole_number("delay-slots") : (seconds_per_hour + slot - 1) / slot;
   std::set<int> horizons;
   for (auto const& word : split(args.text("horizons"), ',')) {
     if (!is_digits(word) || word.size() > 3 || std::stoi(word) < 1 || std::stoi(word) > settings.clock.slots_per_day) {
-      throw call_error("--horizons cannot be " + in_quotes(args.text("horizons")), std::format("Give numbers of slots from 1 to {}, as in 1,2,4.", settings.clock.slots_per_day));
+      throw call_error("--horizons cannot be " + in_quotes(args.text("horizons")),
+                       std::format("Give numbers of slots from 1 to {}, as in 1,2,4.", settings.clock.slots_per_day));
     }
     horizons.insert(std::stoi(word));
   }
@@ -179,7 +216,8 @@ metro::forecast_settings forecast_settings_of(metro::flow_table const& flows, ca
   auto const metro = read_network(args.text("links"), job);
   auto const next = metro.neighbours();
   for (id_index station = 0; station < next.size(); ++station) {
-    for (auto const other : next[station]) settings.next_stations[metro.stations[station]].push_back(metro.stations[other]);
+    for (auto const other : next[station])
+      settings.next_stations[metro.stations[station]].push_back(metro.stations[other]);
   }
   return settings;
 }

@@ -43,13 +43,20 @@ struct replay {
   }
 
   table_stream entries_table() const {
-    table columns{{"time", column_type::clock_time}, {"horizon", column_type::integer}, text_column("station", flows.stations.names()), {"entries"}, {"low"}, {"high"}};
+    table columns{{"time", column_type::clock_time},
+                  {"horizon", column_type::integer},
+                  text_column("station", flows.stations.names()),
+                  {"entries"},
+                  {"low"},
+                  {"high"}};
     for (auto const& [when, stations] : entries) {
       for (id_index station = 0; station < stations.size(); ++station) {
         columns[0].integers.push_back(model.settings.clock.time_of(when.first));
         columns[1].integers.push_back(when.second);
         columns[2].add_id(station);
-        for (auto const& [i, value] : {std::pair{3, stations[station].entries}, {4, stations[station].low}, {5, stations[station].high}}) columns[i].numbers.push_back(std::round(100.0 * value) / 100);
+        for (auto const& [i, value] :
+             {std::pair{3, stations[station].entries}, {4, stations[station].low}, {5, stations[station].high}})
+          columns[i].numbers.push_back(std::round(100.0 * value) / 100);
       }
     }
     return table_stream(columns);
@@ -59,7 +66,8 @@ struct replay {
     std::vector<metro::entries_forecast> nearest;
     for (auto slot = first; slot < end; ++slot) {
       auto const found = entries.lower_bound({slot, 0});
-      if (found != entries.end() && found->first.first == slot) std::ranges::copy(found->second, std::back_inserter(nearest));
+      if (found != entries.end() && found->first.first == slot)
+        std::ranges::copy(found->second, std::back_inserter(nearest));
       nearest.resize((slot - first + 1) * flows.stations.size(), {std::nanf(""), std::nanf(""), std::nanf("")});
     }
     add_entries_picker(page, *known, first, nearest, "At the shortest horizon.");
@@ -71,19 +79,25 @@ void choose_slots(replay& task, call const& job) {
   auto const& clock = settings.clock;
   auto const from = time_of(job.args, "from");
   auto to = time_of(job.args, "to");
-  if (to && job.args.text("to").find(':') == std::string::npos) *to += clock.first_second + seconds_per_day - 1;  // a date alone is its whole day
+  if (to && job.args.text("to").find(':') == std::string::npos)
+    *to += clock.first_second + seconds_per_day - 1;  // a date alone is its whole day
   auto const table_end = task.known->end_slot();
   task.first = from ? clock.slot_from(*from) : table_end;
-  task.end = std::min(to ? clock.slot_from(*to + 1) : std::numeric_limits<std::int64_t>::max(), table_end + settings.horizons.back());
+  task.end = std::min(to ? clock.slot_from(*to + 1) : std::numeric_limits<std::int64_t>::max(),
+                      table_end + settings.horizons.back());
   task.first_now = from ? task.first - settings.horizons.back() : table_end - 1;
   task.end_now = std::min(task.end - settings.horizons[0], table_end);
   if (task.end <= task.first) {
-    throw call_error("no slot can be forecast between --from and --to", std::format("The flows end with {}, and the model looks {} ahead.", time_text(clock.time_of(table_end - 1)), counted(settings.horizons.back(), "slot")));
+    throw call_error("no slot can be forecast between --from and --to",
+                     std::format("The flows end with {}, and the model looks {} ahead.",
+                                 time_text(clock.time_of(table_end - 1)), counted(settings.horizons.back(), "slot")));
   }
   if (task.first < task.known->first_slot() + clock.slots_per_day) {
-    throw input_error(job.args.text("od"), "it has no whole day before " + time_text(clock.time_of(task.first)), "Give earlier days too: four weeks are best.");
+    throw input_error(job.args.text("od"), "it has no whole day before " + time_text(clock.time_of(task.first)),
+                      "Give earlier days too: four weeks are best.");
   }
-  if (task.first < task.model.end_slot) job.context.warn("the model was fitted on some of these slots, which flatters it");
+  if (task.first < task.model.end_slot)
+    job.context.warn("the model was fitted on some of these slots, which flatters it");
   io::warn_if_uncovered(task.days, clock.day_of_slot(task.first), clock.day_of_slot(task.end - 1), job.context);
 }
 
@@ -93,30 +107,53 @@ result run(call const& job) {
   task->flows = read_flows(job, task->model.stations, true);
   auto const& settings = task->model.settings;
   if (auto const own = metro::find_service_clock(task->flows, job.args.text("od"), 0);
-      own.slot_seconds != settings.clock.slot_seconds || (own.first_second - settings.clock.first_second) % own.slot_seconds != 0) {
-    throw input_error(job.args.text("od"), "its slots are not those of the model", std::format("Give slots of {} minutes.", settings.clock.slot_seconds / 60));
+      own.slot_seconds != settings.clock.slot_seconds ||
+      (own.first_second - settings.clock.first_second) % own.slot_seconds != 0) {
+    throw input_error(job.args.text("od"), "its slots are not those of the model",
+                      std::format("Give slots of {} minutes.", settings.clock.slot_seconds / 60));
   }
   task->known.emplace(task->flows, task->days, settings, job.context);
   choose_slots(*task, job);
-  auto const add_part = [task, forecast_of = task->model.start(*task->known)](table& batch, std::size_t i) { task->add_rows(forecast_of, task->first_now + static_cast<std::int64_t>(i), batch); };
+  auto const add_part = [task, forecast_of = task->model.start(*task->known)](table& batch, std::size_t i) {
+    task->add_rows(forecast_of, task->first_now + static_cast<std::int64_t>(i), batch);
+  };
   auto const& names = task->flows.stations.names();
-  table const columns{{"time", column_type::clock_time}, {"horizon", column_type::integer}, text_column("origin", names), text_column("destination", names), {"trips"}};
-  json summary{{"finding", std::format("Forecast the flows between {} for the slots from {} to {}.", counted(names.size(), "station"), time_text(settings.clock.time_of(task->first)).substr(0, 16),
+  table const columns{{"time", column_type::clock_time},
+                      {"horizon", column_type::integer},
+                      text_column("origin", names),
+                      text_column("destination", names),
+                      {"trips"}};
+  json summary{{"finding", std::format("Forecast the flows between {} for the slots from {} to {}.",
+                                       counted(names.size(), "station"),
+                                       time_text(settings.clock.time_of(task->first)).substr(0, 16),
                                        time_text(settings.clock.time_of(task->end - 1)).substr(0, 16))},
-               {"method", task->model.method}, {"horizons", settings.horizons}, {"next", "--stations-out writes each station's entries, with an 80% interval."}};
-  return {table_stream(columns, task->end_now - task->first_now, add_part), [summary] { return summary; }, [task](report::page& page) { task->draw(page); },
+               {"method", task->model.method},
+               {"horizons", settings.horizons},
+               {"next", "--stations-out writes each station's entries, with an 80% interval."}};
+  return {table_stream(columns, task->end_now - task->first_now, add_part),
+          [summary] { return summary; },
+          [task](report::page& page) { task->draw(page); },
           {{"stations-out", [task] { return task->entries_table(); }}}};
 }
 
 }  // namespace
 
 command metro_predict() {
-  return {"metro", "predict", "Forecast the next slots' flows, or replay past ones",
-          "Writes time, horizon, origin, destination, trips; a pair with no row is zero. Without --from it forecasts the slots after the table's end. With it, each slot is forecast "
+  return {"metro",
+          "predict",
+          "Forecast the next slots' flows, or replay past ones",
+          "Writes time, horizon, origin, destination, trips; a pair with no row is zero. Without --from it forecasts "
+          "the slots after the table's end. With it, each slot is forecast "
           "from what was known a horizon earlier. The table should hold the last few weeks.",
-          std::vector{input("model", "a model from `metro fit`"), flows_input(), text_option("from", "TIME", "the first slot to replay"), text_option("to", "TIME", "the last slot, or day"), entries_option()} +
-              calendar_options() + std::vector{out_option("the forecasts", io::table_extensions()), table_option("stations-out", "time, horizon, station, entries, low, high")} + report_options(),
-          io::table_extensions(), run};
+          std::vector{input("model", "a model from `metro fit`"), flows_input(),
+                      text_option("from", "TIME", "the first slot to replay"),
+                      text_option("to", "TIME", "the last slot, or day"), entries_option()} +
+              calendar_options() +
+              std::vector{out_option("the forecasts", io::table_extensions()),
+                          table_option("stations-out", "time, horizon, station, entries, low, high")} +
+              report_options(),
+          io::table_extensions(),
+          run};
 }
 
 }  // namespace tripcast::commands

@@ -16,7 +16,6 @@
 namespace tripcast::commands {
 namespace {
 
-
 // The days to count. The trips of the others are dropped, by cause.
 std::set<epoch_day> choose_days(trip_records& records, call const& job) {
   auto const days = calendar_of(job);

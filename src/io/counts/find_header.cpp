@@ -60,7 +60,8 @@ std::size_t first_data_row(std::vector<text_row> const& head, read_options const
     if (!is_data(row) || is_numbered_header) continue;
     // Rows just above that have a time are data too, however dirty their counts.
     auto const time = usual.find_first_of("dc");
-    while (row > 0 && time != std::string::npos && kinds[row - 1][time] == usual[time] && !find_slot_run(head[row - 1])) --row;
+    while (row > 0 && time != std::string::npos && kinds[row - 1][time] == usual[time] && !find_slot_run(head[row - 1]))
+      --row;
     return row;
   }
   return head.size();

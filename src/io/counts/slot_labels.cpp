@@ -143,7 +143,8 @@ std::optional<slot_run> find_slot_run(text_row const& header) {
   }
   auto in_order = clocks;
   std::ranges::sort(in_order, {}, &labelled_column::seconds);
-  auto const as_listed = longest_run(clocks, has_meridiem ? half_day : seconds_per_day), sorted = longest_run(in_order, seconds_per_day);
+  auto const as_listed = longest_run(clocks, has_meridiem ? half_day : seconds_per_day),
+             sorted = longest_run(in_order, seconds_per_day);
   if (auto run = sorted.columns.size() > as_listed.columns.size() ? sorted : as_listed; run.columns.size() >= 6) {
     run.is_plain = true;
     run.marks_ends = !has_ranges && run.first_seconds == run.step_seconds &&
