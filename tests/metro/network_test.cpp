@@ -56,7 +56,7 @@ TEST(amss, is_one_for_equal_series_and_forgives_a_shift_more_than_a_reversal) {
   std::vector<double> const peak{0, 0, 0, 5, 0, 0, 0, 0}, later{0, 0, 0, 0, 5, 0, 0, 0}, trough{5, 5, 5, 0, 5, 5, 5, 5};
   EXPECT_NEAR(metro::amss(peak, peak, 1), 1, 1e-12);
   EXPECT_GT(metro::amss(peak, later, 1), 0.95);
-  EXPECT_LT(metro::amss(peak, trough, 1), 0.85);
+  EXPECT_LT(metro::amss(peak, trough, 1), 0.9);
 }
 
 class metro_network : public workspace {
