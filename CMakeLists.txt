@@ -10,6 +10,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/realtime.cmake)
+add_realtime_messages(tripcast_realtime)
 
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
@@ -22,7 +24,7 @@ list(FILTER engine_sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
 add_library(tripcast_engine STATIC ${engine_sources})
 target_include_directories(tripcast_engine PUBLIC src)
 target_compile_definitions(tripcast_engine PRIVATE TRIPCAST_VERSION="${PROJECT_VERSION}" EIGEN_DONT_PARALLELIZE)
-target_link_libraries(tripcast_engine PUBLIC nlohmann_json::nlohmann_json PRIVATE tripcast_dependencies)
+target_link_libraries(tripcast_engine PUBLIC nlohmann_json::nlohmann_json PRIVATE tripcast_dependencies tripcast_realtime)
 set(common_headers <algorithm> <chrono> <filesystem> <format> <functional> <map> <span> <nlohmann/json.hpp>)
 target_precompile_headers(tripcast_engine PRIVATE ${common_headers})
 embed_assets(tripcast_engine)
@@ -30,8 +32,10 @@ embed_assets(tripcast_engine)
 add_executable(tripcast src/cli/main.cpp)
 target_link_libraries(tripcast PRIVATE tripcast_engine)
 
-add_executable(tripcast_simulate bench/simulate.cpp)
-target_link_libraries(tripcast_simulate PRIVATE tripcast_engine)
+foreach(name simulate lstm_latency)
+  add_executable(tripcast_${name} bench/${name}.cpp)
+  target_link_libraries(tripcast_${name} PRIVATE tripcast_engine)
+endforeach()
 
 include(CTest)
 if(BUILD_TESTING)

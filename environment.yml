@@ -26,6 +26,8 @@ dependencies:
   - minizip<4.2  # 4.2.2 overwrites gtest's files
   - hdf5>=2
   - highfive>=3.3
+  # feeds
+  - libprotobuf=7.35
   # application
   - cli11>=2.7
   - nlohmann_json>=3.12

@@ -21,6 +21,7 @@ MAXIMUM_MB = {
     "counts": 6000,
     "metro": 6000,
     "taps": 4000,
+    "buses": 6000,
 }
 
 
@@ -147,8 +148,30 @@ def taps(folder: Path, options: argparse.Namespace) -> bool:
     return show("taps", chain)
 
 
+def buses(folder: Path, options: argparse.Namespace) -> bool:
+    simulate("buses", folder, 100)
+    feed, arrivals = ["--gtfs", folder / "gtfs"], folder / "arrivals.parquet"
+    match = tripcast("eta", "arrivals", folder / "positions.parquet", *feed, "--out", arrivals)
+    print(f"1,000 simulated buses, 30 days, {match.summary['inputs'][-1]['rows']:,} reports: eta arrivals + eta fit")
+    return show("buses", match, tripcast("eta", "fit", arrivals, *feed, "--out", folder / "model"))
+
+
+def lstm(folder: Path, options: argparse.Namespace) -> bool:
+    import peers
+
+    batches = (1, 8, 64, 512)
+    own = subprocess.check_output([PROGRAMS / "tripcast_lstm_latency", *map(str, batches)]).split()
+    print("LSTM over 30 links: the least milliseconds of 200 tries, against PyTorch at its best threads and precision")
+    ratios = []
+    for batch, ours in zip(batches, map(float, own), strict=True):
+        peer = peers.torch_lstm_milliseconds(batch)
+        ratios.append(peer / ours)
+        print(f"  batch {batch:<4}{ours:.3f} against {peer:.3f}: {ratios[-1]:.2f}x")
+    return ratios[0] >= 2 and ratios[-1] >= 1
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (tehran, mlp, gps, stays, counts, metro, taps)}
+    cases = {case.__name__: case for case in (tehran, mlp, gps, stays, counts, metro, taps, buses, lstm)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
     parser.add_argument("--method", action="append", help="for tehran: only this method")

@@ -32,6 +32,24 @@ def torch_rows_per_second() -> tuple[float, float]:
     return max(rate(batch, True) for batch in batches), max(rate(batch, False) for batch in batches)
 
 
+def torch_lstm_milliseconds(batch: int) -> float:
+    """For 32 inputs, 64 hidden units, an output a step and 30 steps."""
+    import torch
+
+    least, threads = float("inf"), torch.get_num_threads()
+    for kind in (torch.float32, torch.bfloat16):
+        lstm, head = torch.nn.LSTM(32, 64).to(kind), torch.nn.Linear(64, 1).to(kind)
+        x = torch.full((30, batch, 32), 0.1, dtype=kind)
+        for count in (1, threads):
+            torch.set_num_threads(count)
+            with torch.inference_mode():
+                for _ in range(200):
+                    began = time.perf_counter()
+                    head(lstm(x)[0])
+                    least = min(least, time.perf_counter() - began)
+    return 1000 * least
+
+
 def movingpandas_seconds(files: list[Path]) -> float:
     """To read the fixes and find stays of ten minutes within a radius of 200 m, on every core."""
     import os

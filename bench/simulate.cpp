@@ -4,6 +4,7 @@
 //   tripcast_simulate counts FOLDER SENSORS two years of quarter-hourly counts
 //   tripcast_simulate metro FOLDER DAYS     quarter-hourly flows of 301 stations
 //   tripcast_simulate taps FOLDER CARDS     twenty days of taps
+//   tripcast_simulate buses FOLDER ROUTES   thirty days of positions, ten buses a route
 
 #include <format>
 #include <iostream>
@@ -48,6 +49,7 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
   city::metro_system const metro(10, 15, 0);
   if (kind == "counts") return write(city::detectors(size, 730, 15, 0).counts(), "counts.parquet");
   if (kind == "metro") return write(metro.flows(static_cast<int>(size), 15), "flows.parquet");
+  if (kind == "buses") return commands::write_bus_inputs({size, 0}, 30, folder, ".parquet", files);
   if (kind == "taps") {
     write(metro.stations(), "stations.csv");
     return write(metro.taps(size, 20), "taps.parquet");

@@ -146,6 +146,15 @@ void tell_metro(fs::path const& folder, story& steps, io::session& files) {
   steps.run("metro evaluate", {flows}, "Forecasts of the metro's flows", "metro-evaluate.html");
 }
 
+void tell_eta(fs::path const& folder, story& steps, io::session& files) {
+  write_bus_inputs(city::bus_system(2, files.context.seed), 4, folder, ".csv", files);
+  std::pair<std::string, std::string> const arrivals{"arrivals", "arrivals.csv"}, feed{"gtfs", "gtfs"};
+  steps.run("eta arrivals", {{"positions", "positions.csv"}, feed, {"out", "arrivals.csv"}});
+  steps.run("eta fit", {arrivals, feed, {"out", "eta.model"}});
+  steps.run("eta predict", {{"model", "eta.model"}, arrivals, {"from", "2025-03-06T22:00"}, {"out", "etas.csv"}});
+  steps.run("eta evaluate", {arrivals, feed}, "When the bus will come", "eta-evaluate.html");
+}
+
 result run(call const& job) {
   fs::path const folder = job.args.text("out");
   std::error_code failure;
@@ -164,6 +173,7 @@ result run(call const& job) {
   tell_od(city, folder, steps, job.files);
   tell_counts(folder, steps, job.files);
   tell_metro(folder, steps, job.files);
+  tell_eta(folder, steps, job.files);
 
   report::page index{"demo", "Every tool, run on a simulated city. No figure here describes a real place.", label};
   index.add("Reports", "The input files are in this folder too. Run any command there to repeat its step.",
@@ -187,6 +197,12 @@ void write_od_inputs(city::simulated_city const& city, fs::path const& folder, s
                                    {"metro_exits", city::sensor_kind::metro_exits}}) {
     write_table(city::sensor_counts(city, kind), folder / (name + extension), files);
   }
+}
+
+void write_bus_inputs(city::bus_system const& buses, int days, fs::path const& folder, std::string const& extension, io::session& files) {
+  fs::create_directory(folder / "gtfs");
+  for (auto const& [name, text] : buses.feed()) write_whole(folder / "gtfs" / name, text);
+  write_table(buses.positions(days), folder / ("positions" + extension), files);
 }
 
 command demo() {

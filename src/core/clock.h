@@ -21,6 +21,8 @@ constexpr epoch_day day_of(epoch_seconds time) {
 constexpr epoch_seconds midnight_of(epoch_day day) { return epoch_seconds{day} * seconds_per_day; }
 constexpr int second_of_day(epoch_seconds time) { return static_cast<int>(time - midnight_of(day_of(time))); }
 constexpr int hour_of(epoch_seconds time) { return second_of_day(time) / seconds_per_hour; }
+// Large tables keep their times in 32 bits, which reach from 1970 to 2105.
+constexpr bool fits_32_bits(epoch_seconds time) { return time >= 0 && time < epoch_seconds{1} << 32; }
 // Monday is 0.
 constexpr int weekday_of(epoch_day day) { return (day % 7 + 10) % 7; }
 

@@ -32,7 +32,7 @@ struct count_series {
   std::size_t size() const;
 };
 
-constexpr bool fits_count_series(epoch_seconds time) { return time >= 0 && time < epoch_seconds{1} << 32; }
+
 
 // "15-minute", "hourly"
 std::string slot_name(int seconds);

@@ -7,13 +7,9 @@ namespace {
 
 template <typename Value>
 Value quantile_of(std::vector<Value>& values, double share) {
-  if (values.empty()) return std::numeric_limits<Value>::quiet_NaN();
-  double const rank = share * static_cast<double>(values.size() - 1);
-  auto const below = static_cast<std::size_t>(rank);
-  auto const part = static_cast<Value>(rank - std::floor(rank));
   // Sorting on vector instructions beats selecting with branches.
   hwy::VQSort(values.data(), values.size(), hwy::SortAscending());
-  return part > 0 ? values[below] + part * (values[below + 1] - values[below]) : values[below];
+  return sorted_quantile<Value>(values, share);
 }
 
 }  // namespace

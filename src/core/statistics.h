@@ -8,7 +8,17 @@
 
 namespace tripcast {
 
-// Interpolated between the two nearest values; NaN if there are none. Sorts the values.
+// Interpolated between the two nearest values; NaN if there are none.
+template <typename Value>
+Value sorted_quantile(std::span<Value const> sorted, double share) {
+  if (sorted.empty()) return std::numeric_limits<Value>::quiet_NaN();
+  double const rank = share * static_cast<double>(sorted.size() - 1);
+  auto const below = static_cast<std::size_t>(rank);
+  auto const part = static_cast<Value>(rank - static_cast<double>(below));
+  return part > 0 ? sorted[below] + part * (sorted[below + 1] - sorted[below]) : sorted[below];
+}
+
+// The same, after sorting the values.
 float quantile(std::vector<float>& values, double share);
 double quantile(std::vector<double>& values, double share);
 

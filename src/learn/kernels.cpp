@@ -15,9 +15,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 using floats = hn::CappedTag<float, 8>;
 
 // Calls step(i, load, store) over [0, count); only the last, partial vector pays for masking.
-template <typename Step>
+template <typename Tag = floats, typename Step>
 HWY_INLINE void for_each_vector(std::size_t count, Step const& step) {
-  floats const d;
+  Tag const d;
   std::size_t i = 0;
   for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
     step([&](float const* from) HWY_ATTR { return hn::LoadU(d, from + i); },
@@ -76,6 +76,24 @@ void adam_update(std::span<float> weights, float const* gradient, float* mean, f
   });
 }
 
+float lstm_cell(lstm_step step, std::span<float const> head) {
+  using wide = hn::ScalableTag<float>;
+  wide const d;
+  auto const one = hn::Set(d, 1), two = hn::Set(d, 2);
+  auto const sigmoid = [&](auto x) HWY_ATTR { return hn::Div(one, hn::Add(one, hn::Exp(d, hn::Min(hn::Neg(x), hn::Set(d, 40))))); };
+  auto const tanh = [&](auto x) HWY_ATTR { return hn::MulSub(two, sigmoid(hn::Mul(two, x)), one); };
+  std::size_t const size = head.size();
+  auto sum = hn::Zero(d);
+  for_each_vector<wide>(size, [&](auto load, auto store) HWY_ATTR {
+    auto const in = sigmoid(load(step.gates)), forget = sigmoid(load(step.gates + size)), out = sigmoid(load(step.gates + 2 * size)), candidate = tanh(load(step.gates + 3 * size));
+    auto const cell = hn::MulAdd(forget, load(step.cell_before), hn::Mul(in, candidate)), squashed = tanh(cell), state = hn::Mul(out, squashed);
+    store(in, step.gates), store(forget, step.gates + size), store(out, step.gates + 2 * size), store(candidate, step.gates + 3 * size);
+    store(cell, step.cell), store(squashed, step.squashed_cell), store(state, step.state);
+    sum = hn::MulAdd(state, load(head.data()), sum);
+  });
+  return hn::ReduceSum(d, sum);
+}
+
 float block_distances(float const* block, std::span<float const> query, float* distances) {
   floats const d;
   std::size_t const lanes = hn::Lanes(d);
@@ -131,10 +149,13 @@ HWY_EXPORT(add_bias);
 HWY_EXPORT(rectify_gradient);
 HWY_EXPORT(add_rows);
 HWY_EXPORT(adam_update);
+HWY_EXPORT(lstm_cell);
 HWY_EXPORT(block_distances);
 HWY_EXPORT(find_leaves);
 
 void exp_in_place(std::span<float> values) { HWY_DYNAMIC_DISPATCH(exp_in_place)(values); }
+
+float lstm_cell(lstm_step step, std::span<float const> head) { return HWY_DYNAMIC_DISPATCH(lstm_cell)(step, head); }
 
 void log_in_place(std::span<float> values) { HWY_DYNAMIC_DISPATCH(log_in_place)(values); }
 

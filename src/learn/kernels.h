@@ -24,6 +24,15 @@ struct adam_step {
 };
 void adam_update(std::span<float> weights, float const* gradient, float* mean, float* square, adam_step step);
 
+// One sequence's step through an LSTM. The gates come as sums and are squashed in place.
+struct lstm_step {
+  float* gates;
+  float const* cell_before;
+  float *cell, *squashed_cell, *state;
+};
+// Returns the new state's product with `head`, which is as long.
+float lstm_cell(lstm_step step, std::span<float const> head);
+
 // Points are stored in blocks, a coordinate at a time.
 constexpr std::size_t block_points = 32;
 // Writes the squared distance from `query` to each point of a block, and returns the least.

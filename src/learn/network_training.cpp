@@ -31,15 +31,6 @@ struct shard {
   }
 };
 
-adam_step step_at(std::size_t step, training_plan const& plan) {
-  constexpr double keep_mean = 0.9, keep_square = 0.995, warm_up = 0.1;
-  double const count = static_cast<double>(step + 1), done = count / static_cast<double>(plan.steps + 1);
-  double const shape =
-      done < warm_up ? done / warm_up : (1 + std::cos(std::numbers::pi * (done - warm_up) / (1 - warm_up))) / 2;
-  double const unbias = std::sqrt(1 - std::pow(keep_square, count)) / (1 - std::pow(keep_mean, count));
-  return {static_cast<float>(plan.peak_rate * shape * unbias), static_cast<float>(keep_mean),
-          static_cast<float>(keep_square), 1e-8F};
-}
 
 void train(network& net, examples const& data, training_plan const& plan, random_stream random,
            run_context const& context) {
@@ -81,6 +72,16 @@ double squared_error(network const& net, examples const& data) {
 }
 
 }  // namespace
+
+adam_step step_at(std::size_t step, training_plan const& plan) {
+  constexpr double keep_mean = 0.9, keep_square = 0.995, warm_up = 0.1;
+  double const count = static_cast<double>(step + 1), done = count / static_cast<double>(plan.steps + 1);
+  double const shape =
+      done < warm_up ? done / warm_up : (1 + std::cos(std::numbers::pi * (done - warm_up) / (1 - warm_up))) / 2;
+  double const unbias = std::sqrt(1 - std::pow(keep_square, count)) / (1 - std::pow(keep_mean, count));
+  return {static_cast<float>(plan.peak_rate * shape * unbias), static_cast<float>(keep_mean),
+          static_cast<float>(keep_square), 1e-8F};
+}
 
 network fit_network(std::vector<layer> const& layers, examples const& training, examples const& validation,
                     training_plan const& plan, run_context const& context) {

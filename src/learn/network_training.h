@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run_context.h"
+#include "learn/kernels.h"
 #include "learn/network.h"
 
 namespace tripcast::learn {
@@ -11,7 +12,10 @@ struct training_plan {
   int restarts = 1;
 };
 
-// Trains by Adam on weighted squared error, with a rate that rises and then falls to zero. Of several restarts,
+// A rate that rises and then falls to zero.
+adam_step step_at(std::size_t step, training_plan const& plan);
+
+// Trains by Adam on weighted squared error. Of several restarts,
 // the one with the least error on `validation` is kept.
 network fit_network(std::vector<layer> const& layers, examples const& training, examples const& validation,
                     training_plan const& plan, run_context const& context);

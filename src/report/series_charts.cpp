@@ -14,6 +14,16 @@ json picker(axes const& names, std::span<double const> x, bool is_time, std::vec
   return block;
 }
 
+json paths(axes const& names, std::vector<path_choice> const& choices) {
+  json block{{"kind", "paths"}, {"xName", names.x}, {"yName", names.y}, {"choices", json::array()}};
+  for (auto const& one : choices) {
+    json lines = json::array();
+    for (auto const& path : one.paths) lines.push_back(rounded(path));
+    block["choices"].push_back({{"name", one.name}, {"paths", std::move(lines)}});
+  }
+  return block;
+}
+
 json heat_table(axes const& names, std::string const& unit, std::vector<std::string> const& columns,
                 std::vector<series> const& rows) {
   return {{"kind", "heatTable"}, {"xName", names.x},   {"yName", names.y},

@@ -15,6 +15,13 @@ struct choice {
 // Lines for whichever choice the reader picks. If `is_time`, x is in epoch_seconds.
 json picker(axes const& names, std::span<double const> x, bool is_time, std::vector<choice> const& choices);
 
+struct path_choice {
+  std::string name;
+  std::vector<std::vector<double>> paths;  // x, y, x, y, ...
+};
+// Many thin lines, for whichever choice the reader picks.
+json paths(axes const& names, std::vector<path_choice> const& choices);
+
 // A coloured cell for each row and column.
 json heat_table(axes const& names, std::string const& unit, std::vector<std::string> const& columns,
                 std::vector<series> const& rows);

@@ -3,7 +3,6 @@
 
 #include "commands/metro/commands.h"
 #include "commands/metro/inputs.h"
-#include "core/count_series.h"
 #include "core/json_table.h"
 #include "core/parallel.h"
 #include "core/text.h"
@@ -57,7 +56,7 @@ bool read_taps(metro::tap_store& store, call const& job) {
       auto const what = rows.has(action) ? meanings[rows.ids(action)[i]] : tap::action::board;
       double const people = rows.has(riders) && !std::isnan(rows.numbers(riders)[i]) ? rows.numbers(riders)[i] : 1;
       ++row_number;
-      if (!what || !fits_count_series(rows.times(time)[i]) || people < 0 || people > 1000) {
+      if (!what || !fits_32_bits(rows.times(time)[i]) || people < 0 || people > 1000) {
         rows.log().drop(!what ? "neither an entry nor an exit" : "impossible time or riders", 1,
                         !what ? actions[rows.ids(action)[i]] : "");
         continue;

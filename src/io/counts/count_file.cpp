@@ -109,7 +109,7 @@ input_log read_file(std::filesystem::path const& path, std::string const& lone_n
   while (reader.next()) {
     for (std::size_t row = 0; row < reader.size(); ++row) {
       auto const time = rows.time(row);
-      if (!fits_count_series(time) || !fits_count_series(time + layout.counts.back().offset)) {
+      if (!fits_32_bits(time) || !fits_32_bits(time + layout.counts.back().offset)) {
         reader.log().drop(time == no_integer ? "unreadable time" : "time outside 1970 to 2105", 1,
                           reader.place_of(row));
         continue;

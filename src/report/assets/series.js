@@ -36,6 +36,22 @@ drawers.picker = (section, {xName, yName, x, isTime, choices}) => {
 };
 drawers.picker.isWide = true;
 
+drawers.paths = (section, {xName, yName, choices}) => {
+  const list = dropDown(section, 'What to show', choices.map(choice => choice.name));
+  const drawn = chart(section, {
+    grid: {...margins, bottom: 76},
+    dataZoom: [{type: 'slider', height: 18, bottom: 8, showDataShadow: false, showDetail: false, filterMode: 'none'}],
+    xAxis: axis(xName, {scale: true}),
+    yAxis: axis(yName, {nameGap: 40}),
+  }, 'tall');
+  list.oninput = () => drawn.setOption({series: [{
+    type: 'line', showSymbol: false, silent: true, lineStyle: {width: 1},
+    data: choices[list.selectedIndex].paths.flatMap(path => [...path.flatMap((x, i) => i % 2 ? [] : [[x, path[i + 1]]]), [null, null]]),
+  }]});
+  if (choices.length) list.oninput();
+};
+drawers.paths.isWide = true;
+
 drawers.heatTable = (section, {xName, yName, unit, columns, rows}) => {
   const most = largest(rows.map(row => largest(row.values)));
   const drawn = chart(section, {

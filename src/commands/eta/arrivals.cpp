@@ -1,0 +1,91 @@
+#include <format>
+#include <numeric>
+
+#include "commands/eta/commands.h"
+#include "commands/eta/inputs.h"
+#include "commands/eta/positions.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "io/gtfs.h"
+#include "io/table_writer.h"
+#include "report/charts.h"
+
+namespace tripcast::commands {
+namespace {
+
+constexpr std::size_t together = 512;  // runs in a batch
+
+struct matched {
+  geo::timetable feed;
+  std::vector<eta::track> runs;
+  id_pool starts;
+
+  static std::string start_text(int seconds) { return std::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60); }
+
+  void add_rows(eta::track const& run, local_clock& clock, table& batch) const {
+    auto const& trip = feed.trips[run.trip];
+    bool const has_start = run.start_time != eta::no_start;
+    auto const origin = geo::origin_of(run.day, clock) + (has_start ? run.start_time - trip.calls[0].departure : 0);
+    auto const id = [](id_index index) { return index == no_id ? no_integer : index; };
+    auto const instant = [](std::uint32_t time) { return time == 0 ? no_integer : time; };
+    auto const start = has_start ? id(starts.find(start_text(run.start_time))) : no_integer;
+    for (std::size_t i = 0; i < trip.calls.size(); ++i) {
+      auto const& call = trip.calls[i];
+      auto const& own = run.stops[i];
+      auto const before = i == 0 ? 0 : i == 1 ? run.stops[0].departure : run.stops[i - 1].arrival;
+      std::array<std::int64_t, 13> const cells{run.day, run.trip, trip.route, run.vehicle, call.sequence, call.stop, instant(own.arrival), instant(own.departure),
+                                               origin + (i == 0 ? call.departure : call.arrival), instant(own.known),
+                                               before != 0 && own.arrival != 0 ? std::int64_t{own.arrival} - before : no_integer, call.is_timepoint ? 1 : 0, start};
+      for (std::size_t j = 0; j < batch.size(); ++j) batch[j].integers.push_back(cells.at(j));
+    }
+  }
+};
+
+result run(call const& job) {
+  auto const found = std::make_shared<matched>(io::read_gtfs(job.args.text("gtfs"), job.context));
+  auto const& feed = found->feed;
+  eta::archive reports(job.context);
+  auto log = read_positions(feed, reports, job);
+  job.files.require_columns_used();
+  found->runs = reports.match(feed, {feed, job.args.number("radius"), job.context});
+  for (std::size_t i = 1; i < reports.outcomes.size(); ++i) log.drop(eta::outcome_names.at(i), reports.outcomes.at(i));
+  log.require_rows();
+  std::size_t passages = 0, stops = 0;
+  for (auto const& one : found->runs) {
+    passages += one.passages, stops += one.stops.size();
+    if (one.start_time != eta::no_start) found->starts.add(matched::start_text(one.start_time));
+  }
+  json summary{{"finding", std::format("Matched {:.0f}% of {}, and found {} on {}.", 100.0 * static_cast<double>(reports.outcomes[0]) / static_cast<double>(log.rows), counted(log.rows, "report"),
+                                       counted(passages, "stop passage"), counted(found->runs.size(), "run"))},
+               {"vehicles", reports.vehicles.size()}, {"runs", found->runs.size()}, {"passages", passages}, {"stops_not_observed", stops - passages},
+               {"next", "`tripcast eta evaluate` shows how well arrivals can be forecast from these."}};
+  auto const page = [log, matched_reports = reports.outcomes[0]](report::page& report) {
+    std::vector<std::string> labels{"matched"};
+    std::vector values{static_cast<double>(matched_reports)};
+    for (auto const& [cause, tally] : log.dropped) labels.push_back(cause), values.push_back(static_cast<double>(tally.rows));
+    report.add("What became of the reports", "Layovers and drives to the first stop are off the route or jumps.", report::bars("reports", labels, values));
+  };
+  job.context.record(std::move(log));
+  table columns{{"service_date", column_type::date}, text_column("trip_id", feed.trip_ids.names()), text_column("route_id", feed.route_ids.names()),
+                text_column("vehicle_id", reports.vehicles.names()), {"stop_sequence", column_type::integer}, text_column("stop_id", feed.stop_ids.names())};
+  for (auto const* name : {"arrival", "departure", "scheduled_arrival", "known_at"}) columns.push_back({name, column_type::instant});
+  columns.insert(columns.end(), {{"link_seconds", column_type::integer}, {"timepoint", column_type::integer}});
+  if (found->starts.size() > 0) columns.push_back(text_column("start_time", found->starts.names()));
+  auto const add_runs = [found, clock = local_clock(feed.timezone)](table& batch, std::size_t part) mutable {
+    for (auto const& one : found->runs | std::views::drop(part * together) | std::views::take(together)) found->add_rows(one, clock, batch);
+  };
+  return {table_stream(columns, block_count(found->runs.size(), together), add_runs), [summary] { return summary; }, page};
+}
+
+}  // namespace
+
+command eta_arrivals() {
+  return {"eta", "arrivals", "Derive stop passages from vehicle positions",
+          "Positions are timestamp, vehicle_id, latitude, longitude and perhaps trip_id, route_id and start_time; or TIDES vehicle_locations; or GTFS-Realtime .pb files. Writes a row for "
+          "every stop of every run, with when each passage became known.",
+          std::vector{input("positions", "files, globs, or folders of .pb snapshots").repeated(), gtfs_option().required(),
+                      number_option("radius", "metres along the route within which a vehicle is at a stop", "30", 1, 2000), out_option("the arrivals", io::table_extensions())} + report_options(),
+          io::table_extensions(), run};
+}
+
+}  // namespace tripcast::commands

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+
+#include "eta/forecaster.h"
+#include "learn/boosting.h"
+#include "learn/linear_regression.h"
+
+#define T(n,d) []{static float v=getenv(n)?strtof(getenv(n),nullptr):float(d); return v;}()
+namespace tripcast::eta {
+namespace {
+
+using enum forecast_batch::input;
+// The inputs of a stop: those of its link, with the links' own added up from the vehicle on, and then these.
+enum stop_input : std::size_t { stops_ahead = inputs, own_usual, linear_excess, stop_inputs };
+constexpr std::size_t linear_inputs = 19;
+
+// Errors grow about as the root of the time ahead.
+float unit_of(float const* stop) { return 2 * std::sqrt(stop[usual] + 30); }
+
+learn::input_matrix by_stop(forecast_batch const& batch) {
+  learn::input_matrix x(batch.x.rows, stop_inputs);
+  for (auto const& one : batch.forecasts) {
+    for (auto row = one.first; row < one.end; ++row) {
+      std::copy_n(batch.x.row(row), inputs, x.row(row));
+      x.row(row)[stops_ahead] = static_cast<float>(row - one.first + 1);
+      x.row(row)[own_usual] = x.row(row)[usual];
+      for (std::size_t j = 0; row > one.first && j < forecast_batch::summed; ++j) x.row(row)[j] += x.row(row - 1)[j];
+    }
+  }
+  return x;
+}
+
+// Seconds that may each add to the travel time in proportion.
+std::array<float, linear_inputs> linear_terms(float const* stop) {
+  float const ahead = stop[usual], reached = ahead / (ahead + 900), near = 900 * reached;
+  return {unit_of(stop) / 10, stop[trip_excess], stop[last_route], stop[weighted_route], stop[weighted_any], stop[lasting_any], stop[flow_excess], stop[timetable_excess],
+          ahead * stop[own_pace], near * stop[recent_pace], ahead * stop[vehicle_pace], ahead * stop[network_pace], stop[holding], reached * std::clamp(stop[delay_to_usual], -900.0F, 900.0F),
+          reached * std::max(stop[slack], 0.0F), reached * std::min(stop[headway_route], 1500.0F) / 10, reached * 60, stop[stops_behind] == 0 ? reached * 60 : 0, stop[since]};
+}
+
+// A median regression on the whole remaining time, and boosted trees on what it leaves.
+class auto_forecaster : public forecaster {
+ public:
+  // With no `validation`, it grows all its rounds.
+  auto_forecaster(learn::examples training, learn::examples validation, double forecasts, int rounds, run_context const& context) {
+    learn::examples linear{{training.size(), linear_inputs}, training.y};
+    for (std::size_t i = 0; i < training.size(); ++i) {
+      std::ranges::copy(linear_terms(training.x.row(i)), linear.x.row(i));
+      linear.weight.push_back(1 / std::sqrt(unit_of(training.x.row(i))));
+    }
+    weights_ = learn::fit_least_absolute(std::move(linear), T("shrink",200) / forecasts, 10);
+    for (auto* data : {&training, &validation}) {
+      for (std::size_t i = 0; i < data->size(); ++i) data->y[i] = (data->y[i] - add_linear(data->x.row(i))) / unit_of(data->x.row(i));
+    }
+    if (training.size() < 2000 || rounds == 0) return;
+    // Huber's loss is nearly the absolute error here, and far quicker to boost.
+    trees_ = learn::fit_boosting(training, validation, {.objective = "huber", .rate = T("rate",0.15), .most_rounds = rounds, .patience = 12, .leaves = int(T("leaves",31)), .bins = 63, .least_leaf_rows = int(T("leaf",300)), .input_share = T("share",0.4), .has_random_cuts = T("xt",1)>0}, context);
+  }
+
+  explicit auto_forecaster(model_file const& file) : weights_(file.get<float>("linear", linear_inputs)), trees_(learn::tree_ensemble::load(file, "trees")) {}
+
+  int rounds() const { return static_cast<int>(trees_.trees.size()); }
+
+  std::vector<float> travel(forecast_batch const& batch) const override {
+    auto x = by_stop(batch);
+    for (std::size_t i = 0; i < x.rows; ++i) add_linear(x.row(i));
+    auto seconds = trees_.predict(x);
+    for (std::size_t i = 0; i < x.rows; ++i) seconds[i] = x.row(i)[usual] + (x.row(i)[linear_excess] + seconds[i]) * unit_of(x.row(i));
+    return seconds;
+  }
+
+  void save(model_file& file) const override {
+    file.put("linear", weights_);
+    trees_.save(file, "trees");
+  }
+
+ private:
+  // Returns the regression's seconds.
+  float add_linear(float* stop) const {
+    float const seconds = learn::dot(weights_, linear_terms(stop).data());
+    stop[linear_excess] = seconds / unit_of(stop);
+    return seconds;
+  }
+
+  std::vector<float> weights_;
+  learn::tree_ensemble trees_{learn::thresholds(stop_inputs)};
+};
+
+}  // namespace
+
+fitted_pair fit_auto(replayed const& data, run_context const& context) {
+  std::size_t const most_rows = std::size_t(T("rows",160000));
+  auto const x = by_stop(data.batch);
+  std::size_t const stride = x.rows / most_rows + 1;
+  learn::examples all{{0, stop_inputs}};
+  std::vector<int> is_held_out;
+  for (std::size_t i = 0; i < data.batch.forecasts.size(); ++i) {
+    auto const& one = data.batch.forecasts[i];
+    for (auto row = one.first + i % stride; row < one.end; row += stride) {
+      if (!(data.travel[row] > x.row(row)[since])) continue;
+      all.x.values.insert(all.x.values.end(), x.row(row), x.row(row) + stop_inputs);
+      all.y.push_back(data.travel[row] - x.row(row)[usual]);
+      all.weight.push_back(unit_of(x.row(row)) / 50);
+      is_held_out.push_back(data.is_held_out[i]);
+    }
+  }
+  all.x.rows = all.size();
+  auto const forecasts = static_cast<double>(data.batch.forecasts.size());
+  auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0), learn::in_fold(all, is_held_out, 1), forecasts, int(T("rounds",120)), context);
+  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, stop_inputs}}, forecasts, trial->rounds(), context);
+  return {std::move(trial), std::move(final)};
+}
+
+std::unique_ptr<forecaster> load_auto(model_file const& file) { return std::make_unique<auto_forecaster>(file); }
+
+}  // namespace tripcast::eta

@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <cmath>
+
+#include "eta/link_lstm.h"
+#include "learn/boosting.h"
+#include "learn/linear_regression.h"
+#include "learn/network_training.h"
+
+namespace tripcast::eta {
+namespace {
+
+constexpr float unit_seconds = 30;
+
+// The study's methods: each gives every link's excess over its usual time, and these are added up.
+class link_forecaster : public forecaster {
+ public:
+  link_forecaster(std::string method, replayed const& data, run_context const& context) : method_(std::move(method)), scales_(learn::standardiser::of(data.batch.x)) {
+    if (method_ == "history") return;
+    if (method_ == "lstm-base") {
+      for (auto const input : forecast_batch::other_routes) scales_.scale[input] = 0;
+    }
+    auto const x = standardised(data.batch);
+    if (method_.starts_with("lstm")) {
+      lstm_ = train_lstm(data, x, context);
+      return;
+    }
+    auto const [training, validation] = link_examples(data, x);
+    if (method_ == "linear") weights_ = learn::fit_least_squares(training, 1e-3);
+    if (method_ == "lightgbm") trees_ = learn::fit_boosting(training, validation, {.rate = 0.1, .most_rounds = 150, .patience = 10, .leaves = 31, .bins = 63, .least_leaf_rows = 300}, context);
+    if (method_ == "ann") {
+      network_ = learn::fit_network(learn::dense_layers(x.columns, std::array{64U}), training, validation, {.steps = std::clamp<std::size_t>(training.size() / 64, 50, 4000)}, context);
+    }
+  }
+
+  link_forecaster(std::string method, model_file const& file)
+      : method_(std::move(method)), scales_{file.get<float>("input_means", forecast_batch::inputs), file.get<float>("input_scales", forecast_batch::inputs)} {
+    if (method_ == "linear") weights_ = file.get<float>("linear", forecast_batch::inputs + 1);
+    if (method_ == "lightgbm") trees_ = learn::tree_ensemble::load(file, "trees");
+    if (method_ == "ann") network_ = learn::network::load(file, "network");
+    if (!method_.starts_with("lstm")) return;
+    lstm_ = {forecast_batch::inputs + 1, file.header.at("hidden")};
+    lstm_.weights = file.get<float>("lstm", lstm_.weight_count());
+  }
+
+  void save(model_file& file) const override {
+    file.put("input_means", scales_.mean);
+    file.put("input_scales", scales_.scale);
+    if (method_ == "linear") file.put("linear", weights_);
+    if (method_ == "lightgbm") trees_.save(file, "trees");
+    if (method_ == "ann") network_.save(file, "network");
+    if (!method_.starts_with("lstm")) return;
+    file.header["hidden"] = lstm_.hidden;
+    file.put("lstm", lstm_.weights);
+  }
+
+  std::vector<float> travel(forecast_batch const& batch) const override {
+    auto seconds = excess(batch);
+    for (std::size_t row = 0; row < seconds.size(); ++row) seconds[row] += batch.x.row(row)[forecast_batch::usual];
+    add_up_links(batch, seconds);
+    return seconds;
+  }
+
+ private:
+  // With a constant last.
+  learn::input_matrix standardised(forecast_batch const& batch) const {
+    learn::input_matrix x(batch.x.rows, forecast_batch::inputs + 1);
+    for (std::size_t i = 0; i < x.rows; ++i) {
+      for (std::size_t j = 0; j < forecast_batch::inputs; ++j) x.row(i)[j] = std::clamp((batch.x.row(i)[j] - scales_.mean[j]) * scales_.scale[j], -6.0F, 6.0F);
+      x.row(i)[forecast_batch::inputs] = 1;
+    }
+    return x;
+  }
+
+  // For training, and the latest tenth for validation.
+  static std::pair<learn::examples, learn::examples> link_examples(replayed const& data, learn::input_matrix const& x) {
+    std::array<learn::examples, 2> parts{{{{0, x.columns}}, {{0, x.columns}}}};
+    for (std::size_t row = 0; row < x.rows; ++row) {
+      if (std::isnan(data.took[row])) continue;
+      auto& part = parts.at(10 * row > 9 * x.rows && x.rows > 100 ? 1 : 0);
+      float const usual = data.batch.x.row(row)[forecast_batch::usual];
+      part.x.values.insert(part.x.values.end(), x.row(row), x.row(row) + x.columns);
+      part.y.push_back(std::min(data.took[row] - usual, usual + 60) / unit_seconds);
+      part.weight.push_back(1);
+      ++part.x.rows;
+    }
+    return {std::move(parts[0]), std::move(parts[1])};
+  }
+
+  std::vector<float> excess(forecast_batch const& batch) const {
+    std::vector<float> seconds(batch.x.rows);
+    if (method_ == "history") return seconds;
+    auto const x = standardised(batch);
+    if (method_.starts_with("lstm")) return lstm_excess(lstm_, batch, x);
+    if (method_ == "ann") seconds = network_.predict(x);
+    if (method_ == "lightgbm") seconds = trees_.predict(x);
+    for (std::size_t row = 0; row < x.rows; ++row) seconds[row] = unit_seconds * (seconds[row] + learn::dot(weights_, x.row(row)));
+    return seconds;
+  }
+
+  std::string method_;
+  learn::standardiser scales_;
+  std::vector<float> weights_;
+  learn::tree_ensemble trees_;
+  learn::network network_;
+  learn::lstm lstm_;
+};
+
+}  // namespace
+
+void add_up_links(forecast_batch const& batch, std::vector<float>& seconds) {
+  for (auto const& one : batch.forecasts) {
+    float sum = 0;
+    for (auto row = one.first; row < one.end; ++row) seconds[row] = sum += std::max(seconds[row], 0.0F);
+  }
+}
+
+std::unique_ptr<forecaster> fit_link_method(std::string const& method, replayed const& data, run_context const& context) { return std::make_unique<link_forecaster>(method, data, context); }
+
+std::unique_ptr<forecaster> load_link_method(std::string const& method, model_file const& file) { return std::make_unique<link_forecaster>(method, file); }
+
+}  // namespace tripcast::eta

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "eta/forecaster.h"
+
+namespace tripcast::eta {
+
+// The default first.
+std::vector<std::string> method_names();
+
+// Instants.
+struct arrival_forecast {
+  std::uint32_t arrival, low, high;
+};
+
+// The errors of held-out forecasts, by how far ahead they were.
+class error_quantiles {
+ public:
+  error_quantiles(replayed const& held_out, std::span<float const> travel);
+  explicit error_quantiles(model_file const& file);
+  void save(model_file& file) const;
+
+  // How many seconds after a forecast of this travel time that share of vehicles has come.
+  float at(float travel, double share) const;
+
+ private:
+  static constexpr std::size_t steps = 50;
+  struct horizon {
+    float travel;
+    std::array<float, steps + 1> errors;  // in roots of the travel time
+  };
+  std::vector<horizon> horizons_;
+};
+
+// The history with its replay, from which any method can be fitted.
+struct training {
+  training(run_table const& table, run_context const& context);
+
+  std::shared_ptr<link_history const> history;
+  replayed data;
+};
+
+struct model {
+  std::string method, timezone;
+  std::shared_ptr<link_history const> history;
+  std::unique_ptr<forecaster> fitted;
+  error_quantiles errors;
+
+  static model fit(std::string const& method, std::string timezone, training const& past, run_context const& context);
+  static model load(model_file const& file);
+  void save(model_file& file) const;
+
+  // By row. They rise along each trip, and none is before it was issued. `arrival` is that quantile, within its bounds.
+  std::vector<arrival_forecast> forecast(run_table const& table, forecast_batch const& batch, double quantile) const;
+};
+
+// Replays a table from an instant on, in batches of forecasts in the order of their issue.
+class replay {
+ public:
+  replay(run_table const& table, link_history const& history, std::uint32_t from);
+  // Empty at the end.
+  std::vector<forecast_batch> next_batches(std::size_t count);
+  double share_done() const { return live_.share_done(); }
+
+ private:
+  live_links live_;
+  std::uint32_t from_;
+};
+
+}  // namespace tripcast::eta
