@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "eta/forecaster.h"
 #include "learn/boosting.h"
 #include "learn/linear_regression.h"
 
-#define T(n,d) []{static float v=getenv(n)?strtof(getenv(n),nullptr):float(d); return v;}()
 namespace tripcast::eta {
 namespace {
 
@@ -15,7 +15,7 @@ enum stop_input : std::size_t { stops_ahead = inputs, own_usual, linear_excess, 
 constexpr std::size_t linear_inputs = 19;
 
 // Errors grow about as the root of the time ahead.
-float unit_of(float const* stop) { return 2 * std::sqrt(stop[usual] + 30); }
+float unit_of(float const* stop) { return 0.7F * std::sqrt(stop[usual] + 30); }
 
 learn::input_matrix by_stop(forecast_batch const& batch) {
   learn::input_matrix x(batch.x.rows, stop_inputs);
@@ -42,19 +42,20 @@ std::array<float, linear_inputs> linear_terms(float const* stop) {
 class auto_forecaster : public forecaster {
  public:
   // With no `validation`, it grows all its rounds.
-  auto_forecaster(learn::examples training, learn::examples validation, double forecasts, int rounds, run_context const& context) {
+  auto_forecaster(learn::examples training, learn::examples validation, double runs, int rounds, run_context const& context) {
     learn::examples linear{{training.size(), linear_inputs}, training.y};
     for (std::size_t i = 0; i < training.size(); ++i) {
       std::ranges::copy(linear_terms(training.x.row(i)), linear.x.row(i));
       linear.weight.push_back(1 / std::sqrt(unit_of(training.x.row(i))));
     }
-    weights_ = learn::fit_least_absolute(std::move(linear), T("shrink",200) / forecasts, 10);
+    // The forecasts of one run share their errors, so it is runs that count as evidence.
+    weights_ = learn::fit_least_absolute(std::move(linear), 600 / runs, 10);
     for (auto* data : {&training, &validation}) {
       for (std::size_t i = 0; i < data->size(); ++i) data->y[i] = (data->y[i] - add_linear(data->x.row(i))) / unit_of(data->x.row(i));
     }
-    if (training.size() < 2000 || rounds == 0) return;
+    if (training.size() < 2000) return;
     // Huber's loss is nearly the absolute error here, and far quicker to boost.
-    trees_ = learn::fit_boosting(training, validation, {.objective = "huber", .rate = T("rate",0.15), .most_rounds = rounds, .patience = 12, .leaves = int(T("leaves",31)), .bins = 63, .least_leaf_rows = int(T("leaf",300)), .input_share = T("share",0.4), .has_random_cuts = T("xt",1)>0}, context);
+    trees_ = learn::fit_boosting(training, validation, {.objective = "huber", .rate = 0.3, .most_rounds = rounds, .patience = 12, .leaves = 31, .bins = 63, .least_leaf_rows = 300, .input_share = 0.4}, context);
   }
 
   explicit auto_forecaster(model_file const& file) : weights_(file.get<float>("linear", linear_inputs)), trees_(learn::tree_ensemble::load(file, "trees")) {}
@@ -89,7 +90,7 @@ class auto_forecaster : public forecaster {
 }  // namespace
 
 fitted_pair fit_auto(replayed const& data, run_context const& context) {
-  std::size_t const most_rows = std::size_t(T("rows",160000));
+  constexpr std::size_t most_rows = 160'000;
   auto const x = by_stop(data.batch);
   std::size_t const stride = x.rows / most_rows + 1;
   learn::examples all{{0, stop_inputs}};
@@ -100,14 +101,15 @@ fitted_pair fit_auto(replayed const& data, run_context const& context) {
       if (!(data.travel[row] > x.row(row)[since])) continue;
       all.x.values.insert(all.x.values.end(), x.row(row), x.row(row) + stop_inputs);
       all.y.push_back(data.travel[row] - x.row(row)[usual]);
-      all.weight.push_back(unit_of(x.row(row)) / 50);
+      all.weight.push_back(unit_of(x.row(row)) / 20);
       is_held_out.push_back(data.is_held_out[i]);
     }
   }
   all.x.rows = all.size();
-  auto const forecasts = static_cast<double>(data.batch.forecasts.size());
-  auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0), learn::in_fold(all, is_held_out, 1), forecasts, int(T("rounds",120)), context);
-  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, stop_inputs}}, forecasts, trial->rounds(), context);
+  std::set<std::size_t> runs; for (auto const& one : data.batch.forecasts) runs.insert(one.run);
+ auto const run_count = static_cast<double>(runs.size());
+  auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0), learn::in_fold(all, is_held_out, 1), run_count, 120, context);
+  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, stop_inputs}}, run_count, std::max(40, trial->rounds()), context);
   return {std::move(trial), std::move(final)};
 }
 

@@ -28,7 +28,7 @@ float link_history::usual(id_index link, float planned, std::size_t bin) const {
   if (link == no_id) return prior;
   auto const& own = links_[link];
   tally const nearby{around(bin, [&](std::size_t i) { return own.by_bin[i].sum; }), around(bin, [&](std::size_t i) { return own.by_bin[i].count; })};
-  return nearby.toward(own.time.toward(prior, 0.5F) * pace_[bin], 8);
+  return nearby.toward(own.time.toward(prior, 0.5F) * pace_[bin], 15);
 }
 
 // visit(run, call, the history's link, bin, usual time)
@@ -69,16 +69,19 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
   typical_ = all.toward(typical_, 0.1F);
 
   // A breakdown should not become part of what is usual, so times count up to a bound.
-  auto const bounded = [&](std::size_t call, float usual_seconds) { return std::min(table.took(call), 2.5F * usual_seconds + 120); };
-  std::array<tally, bins> paces{};
-  auto binned = links_;
-  each_call(table, same, is_used, [&](auto const&, std::size_t call, id_index link, std::size_t bin, float seconds) {
-    if (std::isnan(table.took(call))) return;
-    binned[link].by_bin[bin].add(bounded(call, seconds));
-    paces.at(bin).sum += bounded(call, seconds), paces.at(bin).count += seconds;
-  });
-  links_ = std::move(binned);
-  for (std::size_t bin = 0; bin < bins; ++bin) pace_[bin] = tally{around(bin, [&](auto i) { return paces.at(i).sum; }), around(bin, [&](auto i) { return paces.at(i).count; })}.toward(1, 5000);
+  auto const bounded = [&](std::size_t call, float usual_seconds) { return std::min(table.took(call), usual_seconds + 10 * std::sqrt(usual_seconds + 30)); };
+  for (int pass = 0; pass < 2; ++pass) {  // the second bounds them by the hour's own usual time
+    std::array<tally, bins> paces{};
+    auto binned = links_;
+    for (auto& link : binned) link.time = {}, link.by_bin = {};
+    each_call(table, same, is_used, [&](auto const&, std::size_t call, id_index link, std::size_t bin, float seconds) {
+      if (std::isnan(table.took(call))) return;
+      for (auto* own : {&binned[link].time, &binned[link].by_bin[bin]}) own->add(bounded(call, seconds));
+      paces.at(bin).sum += bounded(call, seconds), paces.at(bin).count += links_[link].time.toward(0, 0);
+    });
+    links_ = std::move(binned);
+    for (std::size_t bin = 0; bin < bins; ++bin) pace_[bin] = tally{around(bin, [&](auto i) { return paces.at(i).sum; }), around(bin, [&](auto i) { return paces.at(i).count; })}.toward(1, 5000);
+  }
 
   std::vector<std::vector<trip_record>> by_trip(table.trips.size());
   each_call(table, same, is_used, [&](auto const& run, std::size_t call, id_index link, std::size_t, float seconds) {
@@ -122,7 +125,7 @@ void link_history::expect(run_table const& table, std::function<bool(std::size_t
     if (call == run.first) own = std::ranges::equal_range(quirks_, trips[run.trip], {}, &trip_record::trip);
     auto& expected = by_call[call] = {seconds, 0, link != no_id ? links_[link].delay.toward(0, 2) : 0};
     auto const quirk = std::ranges::lower_bound(own, link, {}, &trip_record::link);
-    if (quirk != own.end() && quirk->link == link) expected = {seconds, quirk->excess.toward(0, 4), quirk->delay.toward(expected.delay, 2)};
+    if (quirk != own.end() && quirk->link == link) expected = {seconds, quirk->excess.toward(0, 2.5F), quirk->delay.toward(expected.delay, 2)};
   });
 }
 

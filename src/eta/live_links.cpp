@@ -43,7 +43,7 @@ live_links::live_links(run_table const& table, std::vector<expectation> expected
 void live_links::observe_link(event const& one, std::size_t call) {
   auto const& run = table_.runs[one.run];
   if (call == run.first || call == run.end || std::isnan(table_.took(call))) return;
-  float const usual = expected_[call].usual, excess = std::min(table_.took(call) - usual, 2 * usual + 180);
+  float const usual = expected_[call].usual, excess = std::min(table_.took(call) - usual, 20 * std::sqrt(usual + 30));
   for (auto* state : {&any_[table_.calls[call].link], &by_route_[route_links_[call]]}) {
     state->recent.add(excess, 1, now_, recent_memory);
     state->lasting.add(excess, 1, now_, lasting_memory);

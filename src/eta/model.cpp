@@ -59,25 +59,37 @@ training::training(run_table const& table, run_context const& context) : history
   }
   data.batch.x.values.reserve(static_cast<std::size_t>(1.05 * std::min(rows, most_rows)) * forecast_batch::inputs);
   live_links live(table, held_out_expectations(table, context));
+  auto const last_known = std::ranges::max(table.calls, {}, &run_table::call::known).known;
   random_stream random(context.seed);
   for (std::vector<std::pair<std::size_t, std::size_t>> origins; live.advance(origins);) {
     for (auto const& [run, call] : origins) {
       if (random.uniform() * rows > most_rows) continue;
       context.progress("Replaying the history", live.share_done());
       live.add_forecast(run, call, data.batch);
+      float usual = 0;
       for (auto next = call + 1; next < table.runs[run].end; ++next) {
+        // Near the end of the data only the quick vehicles have arrived, and they would teach that all are quick.
+        usual += data.batch.x.row(data.took.size())[forecast_batch::usual];
+        bool const has_time_to_arrive = seconds_from(live.now(), last_known) > 1.4F * usual + 180;
         float const travel = seconds_from(table.calls[call].time, table.calls[next].time);
-        data.took.push_back(table.took(next));
-        data.travel.push_back(travel >= 0 && travel < longest_travel ? travel : std::nanf(""));
+        data.took.push_back(has_time_to_arrive ? table.took(next) : std::nanf(""));
+        data.travel.push_back(has_time_to_arrive && travel >= 0 && travel < longest_travel ? travel : std::nanf(""));
       }
     }
   }
   if (std::ranges::count_if(data.took, [](float seconds) { return seconds >= 0; }) < 20) {
     throw input_error("", "the arrivals have too few link times to learn from", "Give some dozens of passages at successive stops, at the least.");
   }
-  // The latest fifth is held out, by whole runs, since the forecasts of one run share their errors.
+  // A day or two cannot tell what the clock does from what happened to come then.
+  if (table.runs.back().day - table.runs.front().day < 3) {
+    using enum forecast_batch::input;
+    for (std::size_t row = 0; row < data.batch.x.rows; ++row) {
+      for (auto const input : {is_weekend, weekday, clock_sine, clock_cosine, hour, network_pace}) data.batch.x.row(row)[input] = 0;
+    }
+  }
+  // The latest are held out, by whole runs, since the forecasts of one run share their errors.
   std::set<std::size_t> late;
-  for (std::size_t i = data.batch.forecasts.size() * 85 / 100; i < data.batch.forecasts.size(); ++i) late.insert(data.batch.forecasts[i].run);
+  for (std::size_t i = data.batch.forecasts.size() * 78 / 100; i < data.batch.forecasts.size(); ++i) late.insert(data.batch.forecasts[i].run);
   for (auto const& one : data.batch.forecasts) data.is_held_out.push_back(late.contains(one.run) ? 1 : 0);
   if (std::ranges::count(data.is_held_out, 0) * 3 < std::ssize(data.is_held_out)) {
     for (std::size_t i = 0; i < data.is_held_out.size(); ++i) data.is_held_out[i] = 5 * i >= 4 * data.is_held_out.size() ? 1 : 0;
@@ -89,6 +101,10 @@ error_quantiles::error_quantiles(replayed const& held_out, std::span<float const
   for (std::size_t row = 0; row < travel.size(); ++row) {
     if (held_out.travel[row] > held_out.batch.x.row(row)[forecast_batch::since]) errors.emplace_back(travel[row], (held_out.travel[row] - travel[row]) / root_of(travel[row]));
   }
+  // Errors of few runs understate what other runs will do.
+  std::set<std::size_t> runs;
+  for (auto const& one : held_out.batch.forecasts) runs.insert(one.run);
+  for (auto& [ahead, error] : errors) error *= 1 + 4 / static_cast<float>(runs.size() + 4);
   std::ranges::sort(errors, {}, [](auto const& one) { return one.first; });
   std::size_t const count = std::clamp<std::size_t>(errors.size() / 1000, 1, 12);
   for (std::size_t i = 0; i < count; ++i) {
