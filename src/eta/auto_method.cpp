@@ -38,6 +38,15 @@ std::array<float, linear_inputs> linear_terms(float const* stop) {
           reached * std::max(stop[slack], 0.0F), reached * std::min(stop[headway_route], 1500.0F) / 10, reached * 60, stop[stops_behind] == 0 ? reached * 60 : 0, stop[since]};
 }
 
+// What the weights are drawn towards, which is all that a few hours of data can go by.
+constexpr auto prior_weights = [] {
+  std::array<float, linear_inputs> weights{};
+  weights[4] = weights[5] = 0.15F;  // the vehicles ahead
+  weights[10] = 0.3F;               // this vehicle's earlier trips
+  weights[13] = 0.1F;               // the return to the usual delay
+  return weights;
+}();
+
 // A median regression on the whole remaining time, and boosted trees on what it leaves.
 class auto_forecaster : public forecaster {
  public:
@@ -46,10 +55,12 @@ class auto_forecaster : public forecaster {
     learn::examples linear{{training.size(), linear_inputs}, training.y};
     for (std::size_t i = 0; i < training.size(); ++i) {
       std::ranges::copy(linear_terms(training.x.row(i)), linear.x.row(i));
+      linear.offset.push_back(learn::dot(prior_weights, linear.x.row(i)));
       linear.weight.push_back(1 / std::sqrt(unit_of(training.x.row(i))));
     }
     // The forecasts of one run share their errors, so it is runs that count as evidence.
     weights_ = learn::fit_least_absolute(std::move(linear), 600 / runs, 10);
+    std::ranges::transform(weights_, prior_weights, weights_.begin(), std::plus{});
     for (auto* data : {&training, &validation}) {
       for (std::size_t i = 0; i < data->size(); ++i) data->y[i] = (data->y[i] - add_linear(data->x.row(i))) / unit_of(data->x.row(i));
     }
