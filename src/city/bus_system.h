@@ -9,8 +9,8 @@
 
 namespace tripcast::city {
 
-// Routes that cross the city in pairs, each pair sharing its first half. Ten buses run each, every ten minutes both ways.
-// Links slow down in the peaks and in passing jams; drivers differ, and wait at timepoints when early.
+// Routes that cross the city in pairs, each pair sharing its first half. Ten buses run each, every ten minutes both
+// ways. Links slow down in the peaks and in passing jams; drivers differ, and wait at timepoints when early.
 class bus_system {
  public:
   bus_system(std::size_t routes, std::uint64_t seed) : routes_(routes), random_(seed) {}

@@ -199,7 +199,8 @@ void write_od_inputs(city::simulated_city const& city, fs::path const& folder, s
   }
 }
 
-void write_bus_inputs(city::bus_system const& buses, int days, fs::path const& folder, std::string const& extension, io::session& files) {
+void write_bus_inputs(city::bus_system const& buses, int days, fs::path const& folder, std::string const& extension,
+                      io::session& files) {
   fs::create_directory(folder / "gtfs");
   for (auto const& [name, text] : buses.feed()) write_whole(folder / "gtfs" / name, text);
   write_table(buses.positions(days), folder / ("positions" + extension), files);

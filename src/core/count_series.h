@@ -32,8 +32,6 @@ struct count_series {
   std::size_t size() const;
 };
 
-
-
 // "15-minute", "hourly"
 std::string slot_name(int seconds);
 

@@ -14,8 +14,8 @@ class archive {
   std::array<std::size_t, outcome_names.size()> outcomes{};
 
   void add(position_report const& report) { parts_.add(partition_of_(report.vehicle), report); }
-  // One track for each run, by day, trip and start. Where there were several, the fullest is kept, and takes the others'
-  // passages from before its first and after its last.
+  // One track for each run, by day, trip and start. Where there were several, the fullest is kept, and takes the
+  // others' passages from before its first and after its last.
   std::vector<track> match(geo::timetable const& feed, route_lines const& lines);
 
  private:

@@ -33,9 +33,25 @@ learn::input_matrix by_stop(forecast_batch const& batch) {
 // Seconds that may each add to the travel time in proportion.
 std::array<float, linear_inputs> linear_terms(float const* stop) {
   float const ahead = stop[usual], reached = ahead / (ahead + 900), near = 900 * reached;
-  return {unit_of(stop) / 10, stop[trip_excess], stop[last_route], stop[weighted_route], stop[weighted_any], stop[lasting_any], stop[flow_excess], stop[timetable_excess],
-          ahead * stop[own_pace], near * stop[recent_pace], ahead * stop[vehicle_pace], ahead * stop[network_pace], stop[holding], reached * std::clamp(stop[delay_to_usual], -900.0F, 900.0F),
-          reached * std::max(stop[slack], 0.0F), reached * std::min(stop[headway_route], 1500.0F) / 10, reached * 60, stop[stops_behind] == 0 ? reached * 60 : 0, stop[since]};
+  return {unit_of(stop) / 10,
+          stop[trip_excess],
+          stop[last_route],
+          stop[weighted_route],
+          stop[weighted_any],
+          stop[lasting_any],
+          stop[flow_excess],
+          stop[timetable_excess],
+          ahead * stop[own_pace],
+          near * stop[recent_pace],
+          ahead * stop[vehicle_pace],
+          ahead * stop[network_pace],
+          stop[holding],
+          reached * std::clamp(stop[delay_to_usual], -900.0F, 900.0F),
+          reached * std::max(stop[slack], 0.0F),
+          reached * std::min(stop[headway_route], 1500.0F) / 10,
+          reached * 60,
+          stop[stops_behind] == 0 ? reached * 60 : 0,
+          stop[since]};
 }
 
 // What the weights are drawn towards, which is all that a few hours of data can go by.
@@ -51,7 +67,8 @@ constexpr auto prior_weights = [] {
 class auto_forecaster : public forecaster {
  public:
   // With no `validation`, it grows all its rounds.
-  auto_forecaster(learn::examples training, learn::examples validation, double runs, int rounds, run_context const& context) {
+  auto_forecaster(learn::examples training, learn::examples validation, double runs, int rounds,
+                  run_context const& context) {
     learn::examples linear{{training.size(), linear_inputs}, training.y};
     for (std::size_t i = 0; i < training.size(); ++i) {
       std::ranges::copy(linear_terms(training.x.row(i)), linear.x.row(i));
@@ -62,14 +79,25 @@ class auto_forecaster : public forecaster {
     weights_ = learn::fit_least_absolute(std::move(linear), 600 / runs, 10);
     std::ranges::transform(weights_, prior_weights, weights_.begin(), std::plus{});
     for (auto* data : {&training, &validation}) {
-      for (std::size_t i = 0; i < data->size(); ++i) data->y[i] = (data->y[i] - add_linear(data->x.row(i))) / unit_of(data->x.row(i));
+      for (std::size_t i = 0; i < data->size(); ++i)
+        data->y[i] = (data->y[i] - add_linear(data->x.row(i))) / unit_of(data->x.row(i));
     }
     if (training.size() < 2000) return;
     // Huber's loss is nearly the absolute error here, and far quicker to boost.
-    trees_ = learn::fit_boosting(training, validation, {.objective = "huber", .rate = 0.3, .most_rounds = rounds, .patience = 12, .leaves = 31, .bins = 63, .least_leaf_rows = 300, .input_share = 0.4}, context);
+    trees_ = learn::fit_boosting(training, validation,
+                                 {.objective = "huber",
+                                  .rate = 0.3,
+                                  .most_rounds = rounds,
+                                  .patience = 12,
+                                  .leaves = 31,
+                                  .bins = 63,
+                                  .least_leaf_rows = 300,
+                                  .input_share = 0.4},
+                                 context);
   }
 
-  explicit auto_forecaster(model_file const& file) : weights_(file.get<float>("linear", linear_inputs)), trees_(learn::tree_ensemble::load(file, "trees")) {}
+  explicit auto_forecaster(model_file const& file)
+      : weights_(file.get<float>("linear", linear_inputs)), trees_(learn::tree_ensemble::load(file, "trees")) {}
 
   int rounds() const { return static_cast<int>(trees_.trees.size()); }
 
@@ -77,7 +105,8 @@ class auto_forecaster : public forecaster {
     auto x = by_stop(batch);
     for (std::size_t i = 0; i < x.rows; ++i) add_linear(x.row(i));
     auto seconds = trees_.predict(x);
-    for (std::size_t i = 0; i < x.rows; ++i) seconds[i] = x.row(i)[usual] + (x.row(i)[linear_excess] + seconds[i]) * unit_of(x.row(i));
+    for (std::size_t i = 0; i < x.rows; ++i)
+      seconds[i] = x.row(i)[usual] + (x.row(i)[linear_excess] + seconds[i]) * unit_of(x.row(i));
     return seconds;
   }
 
@@ -117,10 +146,13 @@ fitted_pair fit_auto(replayed const& data, run_context const& context) {
     }
   }
   all.x.rows = all.size();
-  std::set<std::size_t> runs; for (auto const& one : data.batch.forecasts) runs.insert(one.run);
- auto const run_count = static_cast<double>(runs.size());
-  auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0), learn::in_fold(all, is_held_out, 1), run_count, 120, context);
-  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, stop_inputs}}, run_count, std::max(40, trial->rounds()), context);
+  std::set<std::size_t> runs;
+  for (auto const& one : data.batch.forecasts) runs.insert(one.run);
+  auto const run_count = static_cast<double>(runs.size());
+  auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0),
+                                                 learn::in_fold(all, is_held_out, 1), run_count, 120, context);
+  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, stop_inputs}}, run_count,
+                                                 std::max(40, trial->rounds()), context);
   return {std::move(trial), std::move(final)};
 }
 

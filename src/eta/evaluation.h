@@ -19,7 +19,7 @@ struct method_score {
   error_tally all;
   std::array<running_mean, 4> benchmark_hits;
   std::array<error_tally, horizon_minutes.size()> by_horizon;
-  std::vector<error_tally> by_route, by_link;  // the second is of the time over one link, when it is the next
+  std::vector<error_tally> by_route, by_link;          // the second is of the time over one link, when it is the next
   std::vector<double> real_minutes, forecast_minutes;  // of a sample
 
   // The mean over the ETA Accuracy Benchmark's four spans of the share of vehicles that came within its bounds.
@@ -31,7 +31,10 @@ struct method_score {
 // The last quarter of the service days or, with fewer than four, of the passages.
 std::uint32_t default_test_start(run_table const& table);
 
-// Fits on what was known before `from`, and replays the rest. If there is a timetable, it and timetable + delay come last.
-std::vector<method_score> score_methods(run_table const& table, std::uint32_t from, std::vector<std::string> const& methods, double quantile, run_context const& context);
+// Fits on what was known before `from`, and replays the rest. If there is a timetable, it and timetable + delay come
+// last.
+std::vector<method_score> score_methods(run_table const& table, std::uint32_t from,
+                                        std::vector<std::string> const& methods, double quantile,
+                                        run_context const& context);
 
 }  // namespace tripcast::eta

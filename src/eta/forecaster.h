@@ -9,8 +9,8 @@ namespace tripcast::eta {
 // Replayed forecasts with what then happened. Truths are by row, and NaN where they were not seen.
 struct replayed {
   forecast_batch batch;
-  std::vector<float> took;    // over the row's link
-  std::vector<float> travel;  // from the forecast's passage to the row's stop
+  std::vector<float> took;                // over the row's link
+  std::vector<float> travel;              // from the forecast's passage to the row's stop
   std::vector<std::uint8_t> is_held_out;  // by forecast
 
   // The forecasts that are held out, or the others.
@@ -32,7 +32,8 @@ struct fitted_pair {
 };
 fitted_pair fit_auto(replayed const& data, run_context const& context);
 std::unique_ptr<forecaster> load_auto(model_file const& file);
-std::unique_ptr<forecaster> fit_link_method(std::string const& method, replayed const& data, run_context const& context);
+std::unique_ptr<forecaster> fit_link_method(std::string const& method, replayed const& data,
+                                            run_context const& context);
 std::unique_ptr<forecaster> load_link_method(std::string const& method, model_file const& file);
 
 // Adds each forecast's link times up, in place. None counts as less than zero.

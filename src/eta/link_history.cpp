@@ -12,7 +12,10 @@ namespace {
 
 constexpr float most_delay = 1800;
 
-float delay_of(run_table::call const& call) { return call.time != 0 && call.due != 0 ? std::clamp(seconds_from(call.due, call.time), -most_delay, most_delay) : std::nanf(""); }
+float delay_of(run_table::call const& call) {
+  return call.time != 0 && call.due != 0 ? std::clamp(seconds_from(call.due, call.time), -most_delay, most_delay)
+                                         : std::nanf("");
+}
 
 // A sum over a bin and, less and less, its neighbours in the day.
 float around(std::size_t bin, auto const& value_of) {
@@ -27,31 +30,39 @@ float link_history::usual(id_index link, float planned, std::size_t bin) const {
   float const prior = planned >= 0 && planned <= longest_link_seconds ? planned : typical_;
   if (link == no_id) return prior;
   auto const& own = links_[link];
-  tally const nearby{around(bin, [&](std::size_t i) { return own.by_bin[i].sum; }), around(bin, [&](std::size_t i) { return own.by_bin[i].count; })};
+  tally const nearby{around(bin, [&](std::size_t i) { return own.by_bin[i].sum; }),
+                     around(bin, [&](std::size_t i) { return own.by_bin[i].count; })};
   return nearby.toward(own.time.toward(prior, 0.5F) * pace_[bin], 15);
 }
 
 // visit(run, call, the history's link, bin, usual time)
-void link_history::each_call(run_table const& table, std::span<id_index const> own_links, std::function<bool(std::size_t)> const& is_wanted, auto const& visit) const {
+void link_history::each_call(run_table const& table, std::span<id_index const> own_links,
+                             std::function<bool(std::size_t)> const& is_wanted, auto const& visit) const {
   local_clock clock(table.timezone);
   for (std::size_t i = 0; i < table.runs.size(); ++i) {
     auto const& run = table.runs[i];
     auto const calls = table.calls_of(run);
-    auto const earliest = std::ranges::min_element(calls, {}, [](auto const& one) { return one.known - 1; });  // unknown wraps round to last
+    auto const earliest = std::ranges::min_element(
+        calls, {}, [](auto const& one) { return one.known - 1; });  // unknown wraps round to last
     if (earliest->known == 0 || !is_wanted(i)) continue;
     double time = earliest->time;
     std::size_t const kind = std::max(0, weekday_of(run.day) - 4);
     for (auto call = calls.begin(); call != calls.end(); ++call) {
       auto const link = call->link == no_id ? no_id : own_links[call->link];
-      std::size_t const bin = 48 * kind + second_of_day(clock.to_local(call->due != 0 ? call->due : std::llround(time))) / 1800;
-      float const seconds = call->link == no_id ? 0 : usual(link, call->due != 0 && call[-1].due != 0 ? seconds_from(call[-1].due, call->due) : -1, bin);
+      std::size_t const bin =
+          48 * kind + second_of_day(clock.to_local(call->due != 0 ? call->due : std::llround(time))) / 1800;
+      float const seconds =
+          call->link == no_id
+              ? 0
+              : usual(link, call->due != 0 && call[-1].due != 0 ? seconds_from(call[-1].due, call->due) : -1, bin);
       if (call > earliest) time += links_.empty() ? typical_ : seconds;
       visit(run, run.first + (call - calls.begin()), link, bin, seconds);
     }
   }
 }
 
-link_history::link_history(run_table const& table, std::function<bool(std::size_t)> const& is_used) : stops_(table.stops), trips_(table.trips) {
+link_history::link_history(run_table const& table, std::function<bool(std::size_t)> const& is_used)
+    : stops_(table.stops), trips_(table.trips) {
   std::vector<id_index> same(table.links.size());
   std::iota(same.begin(), same.end(), 0);
   for (auto const& [from, to] : table.links) links_.push_back({from, to});
@@ -69,7 +80,9 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
   typical_ = all.toward(typical_, 0.1F);
 
   // A breakdown should not become part of what is usual, so times count up to a bound.
-  auto const bounded = [&](std::size_t call, float usual_seconds) { return std::min(table.took(call), usual_seconds + 10 * std::sqrt(usual_seconds + 30)); };
+  auto const bounded = [&](std::size_t call, float usual_seconds) {
+    return std::min(table.took(call), usual_seconds + 10 * std::sqrt(usual_seconds + 30));
+  };
   for (int pass = 0; pass < 2; ++pass) {  // the second bounds them by the hour's own usual time
     std::array<tally, bins> paces{};
     auto binned = links_;
@@ -80,7 +93,11 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
       paces.at(bin).sum += bounded(call, seconds), paces.at(bin).count += links_[link].time.toward(0, 0);
     });
     links_ = std::move(binned);
-    for (std::size_t bin = 0; bin < bins; ++bin) pace_[bin] = tally{around(bin, [&](auto i) { return paces.at(i).sum; }), around(bin, [&](auto i) { return paces.at(i).count; })}.toward(1, 5000);
+    for (std::size_t bin = 0; bin < bins; ++bin)
+      pace_[bin] = tally{
+          around(bin, [&](auto i) { return paces.at(i).sum; }), around(bin, [&](auto i) {
+            return paces.at(i).count;
+          })}.toward(1, 5000);
   }
 
   std::vector<std::vector<trip_record>> by_trip(table.trips.size());
@@ -100,17 +117,24 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
 }
 
 link_history::link_history(model_file const& file)
-    : stops_(file.header.at("stops").get<std::vector<std::string>>()), trips_(file.header.at("trips").get<std::vector<std::string>>()), typical_(file.header.at("typical_seconds")),
-      links_(file.get<link_record>("links")), quirks_(file.get<trip_record>("quirks")), pace_(file.get<float>("pace", bins)) {}
+    : stops_(file.header.at("stops").get<std::vector<std::string>>()),
+      trips_(file.header.at("trips").get<std::vector<std::string>>()),
+      typical_(file.header.at("typical_seconds")),
+      links_(file.get<link_record>("links")),
+      quirks_(file.get<trip_record>("quirks")),
+      pace_(file.get<float>("pace", bins)) {}
 
 void link_history::save(model_file& file) const {
-  file.header.update({{"stops", stops_.names()}, {"trips", quirks_.empty() ? std::vector<std::string>() : trips_.names()}, {"typical_seconds", typical_}});
+  file.header.update({{"stops", stops_.names()},
+                      {"trips", quirks_.empty() ? std::vector<std::string>() : trips_.names()},
+                      {"typical_seconds", typical_}});
   file.put("links", links_);
   file.put("quirks", quirks_);
   file.put("pace", pace_);
 }
 
-void link_history::expect(run_table const& table, std::function<bool(std::size_t)> const& is_wanted, std::vector<expectation>& by_call) const {
+void link_history::expect(run_table const& table, std::function<bool(std::size_t)> const& is_wanted,
+                          std::vector<expectation>& by_call) const {
   auto const stops = table.stops.positions_in(stops_), trips = table.trips.positions_in(trips_);
   std::map<std::pair<id_index, id_index>, id_index> known;
   for (id_index link = 0; link < links_.size(); ++link) known[{links_[link].from, links_[link].to}] = link;
@@ -121,12 +145,14 @@ void link_history::expect(run_table const& table, std::function<bool(std::size_t
   }
   by_call.resize(table.calls.size());
   std::span<trip_record const> own;
-  each_call(table, own_links, is_wanted, [&](auto const& run, std::size_t call, id_index link, std::size_t, float seconds) {
-    if (call == run.first) own = std::ranges::equal_range(quirks_, trips[run.trip], {}, &trip_record::trip);
-    auto& expected = by_call[call] = {seconds, 0, link != no_id ? links_[link].delay.toward(0, 2) : 0};
-    auto const quirk = std::ranges::lower_bound(own, link, {}, &trip_record::link);
-    if (quirk != own.end() && quirk->link == link) expected = {seconds, quirk->excess.toward(0, 2.5F), quirk->delay.toward(expected.delay, 2)};
-  });
+  each_call(table, own_links, is_wanted,
+            [&](auto const& run, std::size_t call, id_index link, std::size_t, float seconds) {
+              if (call == run.first) own = std::ranges::equal_range(quirks_, trips[run.trip], {}, &trip_record::trip);
+              auto& expected = by_call[call] = {seconds, 0, link != no_id ? links_[link].delay.toward(0, 2) : 0};
+              auto const quirk = std::ranges::lower_bound(own, link, {}, &trip_record::link);
+              if (quirk != own.end() && quirk->link == link)
+                expected = {seconds, quirk->excess.toward(0, 2.5F), quirk->delay.toward(expected.delay, 2)};
+            });
 }
 
 }  // namespace tripcast::eta

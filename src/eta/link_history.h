@@ -26,7 +26,8 @@ class link_history {
 
   // Fills in the expectations, by call, of the runs that are wanted. They depend on a run's timetable, or else on its
   // first known passage, and on nothing later.
-  void expect(run_table const& table, std::function<bool(std::size_t run)> const& is_wanted, std::vector<expectation>& by_call) const;
+  void expect(run_table const& table, std::function<bool(std::size_t run)> const& is_wanted,
+              std::vector<expectation>& by_call) const;
 
  private:
   static constexpr std::size_t bins = 3 * 48;  // half hours of weekdays, Saturdays and Sundays
@@ -47,12 +48,13 @@ class link_history {
   };
 
   float usual(id_index link, float planned, std::size_t bin) const;
-  void each_call(run_table const& table, std::span<id_index const> own_links, std::function<bool(std::size_t)> const& is_wanted, auto const& visit) const;
+  void each_call(run_table const& table, std::span<id_index const> own_links,
+                 std::function<bool(std::size_t)> const& is_wanted, auto const& visit) const;
 
   id_pool stops_, trips_;
   float typical_ = 60;
   std::vector<link_record> links_;
-  std::vector<trip_record> quirks_;        // by trip, then link
+  std::vector<trip_record> quirks_;                        // by trip, then link
   std::vector<float> pace_ = std::vector<float>(bins, 1);  // of the whole network in each bin
 };
 

@@ -25,7 +25,8 @@ struct group {
   std::span<float const> run(learn::lstm_pass& pass, learn::input_matrix const& x, bool remembers) const {
     std::vector<float> padded(steps() * together * x.columns);
     for (std::size_t i = 0; i < forecasts.size(); ++i) {
-      for (auto row = forecasts[i].first; row < forecasts[i].end; ++row) std::copy_n(x.row(row), x.columns, &padded[((row - forecasts[i].first) * together + i) * x.columns]);
+      for (auto row = forecasts[i].first; row < forecasts[i].end; ++row)
+        std::copy_n(x.row(row), x.columns, &padded[((row - forecasts[i].first) * together + i) * x.columns]);
     }
     return pass.forward(padded.data(), steps(), together, remembers);
   }
@@ -34,13 +35,15 @@ struct group {
 std::vector<group> groups_of(std::vector<forecast>& forecasts) {
   std::ranges::stable_sort(forecasts, {}, [](forecast const& one) { return one.end - one.first; });
   std::vector<group> groups;
-  for (std::size_t first = 0; first < forecasts.size(); first += together) groups.push_back({std::span(forecasts).subspan(first, std::min(together, forecasts.size() - first))});
+  for (std::size_t first = 0; first < forecasts.size(); first += together)
+    groups.push_back({std::span(forecasts).subspan(first, std::min(together, forecasts.size() - first))});
   return groups;
 }
 
 // Of the absolute errors of the links' times and of their running sums, since a sum of medians is not the median
 // arrival. What was not seen is masked.
-void add_loss_gradient(replayed const& data, group const& some, std::span<float const> outputs, std::vector<float>& gradient) {
+void add_loss_gradient(replayed const& data, group const& some, std::span<float const> outputs,
+                       std::vector<float>& gradient) {
   auto const slope = [](float error) { return std::isnan(error) ? 0 : std::clamp(error / 5, -1.0F, 1.0F) / 2048; };
   gradient.assign(outputs.size(), 0);
   std::vector<float> later(some.steps());
@@ -70,7 +73,8 @@ learn::lstm train_lstm(replayed const& data, learn::input_matrix const& x, run_c
   random.shuffle(forecasts);
   auto const groups = groups_of(forecasts);
   if (groups.empty()) return net;
-  learn::training_plan const plan{.steps = std::min(epochs * x.rows, most_links) * groups.size() / (x.rows * shards) + 1, .peak_rate = 4e-3};
+  learn::training_plan const plan{
+      .steps = std::min(epochs * x.rows, most_links) * groups.size() / (x.rows * shards) + 1, .peak_rate = 4e-3};
   std::vector<learn::lstm_pass> passes(shards, learn::lstm_pass(net));
   std::vector gradients(shards, net.weights);
   std::vector<float> mean(net.weights.size()), square(mean.size());
@@ -99,7 +103,8 @@ std::vector<float> lstm_excess(learn::lstm const& net, forecast_batch const& bat
   for (auto const& some : groups_of(forecasts)) {
     auto const outputs = some.run(pass, x, false);
     for (std::size_t i = 0; i < some.forecasts.size(); ++i) {
-      for (auto row = some.forecasts[i].first; row < some.forecasts[i].end; ++row) excess[row] = output_seconds * outputs[(row - some.forecasts[i].first) * together + i];
+      for (auto row = some.forecasts[i].first; row < some.forecasts[i].end; ++row)
+        excess[row] = output_seconds * outputs[(row - some.forecasts[i].first) * together + i];
     }
   }
   return excess;

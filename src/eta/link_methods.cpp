@@ -14,7 +14,8 @@ constexpr float unit_seconds = 30;
 // The study's methods: each gives every link's excess over its usual time, and these are added up.
 class link_forecaster : public forecaster {
  public:
-  link_forecaster(std::string method, replayed const& data, run_context const& context) : method_(std::move(method)), scales_(learn::standardiser::of(data.batch.x)) {
+  link_forecaster(std::string method, replayed const& data, run_context const& context)
+      : method_(std::move(method)), scales_(learn::standardiser::of(data.batch.x)) {
     if (method_ == "history") return;
     if (method_ == "lstm-base") {
       for (auto const input : forecast_batch::other_routes) scales_.scale[input] = 0;
@@ -26,14 +27,20 @@ class link_forecaster : public forecaster {
     }
     auto const [training, validation] = link_examples(data, x);
     if (method_ == "linear") weights_ = learn::fit_least_squares(training, 1e-3);
-    if (method_ == "lightgbm") trees_ = learn::fit_boosting(training, validation, {.rate = 0.1, .most_rounds = 150, .patience = 10, .leaves = 31, .bins = 63, .least_leaf_rows = 300}, context);
+    if (method_ == "lightgbm")
+      trees_ = learn::fit_boosting(
+          training, validation,
+          {.rate = 0.1, .most_rounds = 150, .patience = 10, .leaves = 31, .bins = 63, .least_leaf_rows = 300}, context);
     if (method_ == "ann") {
-      network_ = learn::fit_network(learn::dense_layers(x.columns, std::array{64U}), training, validation, {.steps = std::clamp<std::size_t>(training.size() / 64, 50, 4000)}, context);
+      network_ = learn::fit_network(learn::dense_layers(x.columns, std::array{64U}), training, validation,
+                                    {.steps = std::clamp<std::size_t>(training.size() / 64, 50, 4000)}, context);
     }
   }
 
   link_forecaster(std::string method, model_file const& file)
-      : method_(std::move(method)), scales_{file.get<float>("input_means", forecast_batch::inputs), file.get<float>("input_scales", forecast_batch::inputs)} {
+      : method_(std::move(method)),
+        scales_{file.get<float>("input_means", forecast_batch::inputs),
+                file.get<float>("input_scales", forecast_batch::inputs)} {
     if (method_ == "linear") weights_ = file.get<float>("linear", forecast_batch::inputs + 1);
     if (method_ == "lightgbm") trees_ = learn::tree_ensemble::load(file, "trees");
     if (method_ == "ann") network_ = learn::network::load(file, "network");
@@ -65,7 +72,8 @@ class link_forecaster : public forecaster {
   learn::input_matrix standardised(forecast_batch const& batch) const {
     learn::input_matrix x(batch.x.rows, forecast_batch::inputs + 1);
     for (std::size_t i = 0; i < x.rows; ++i) {
-      for (std::size_t j = 0; j < forecast_batch::inputs; ++j) x.row(i)[j] = std::clamp((batch.x.row(i)[j] - scales_.mean[j]) * scales_.scale[j], -6.0F, 6.0F);
+      for (std::size_t j = 0; j < forecast_batch::inputs; ++j)
+        x.row(i)[j] = std::clamp((batch.x.row(i)[j] - scales_.mean[j]) * scales_.scale[j], -6.0F, 6.0F);
       x.row(i)[forecast_batch::inputs] = 1;
     }
     return x;
@@ -93,7 +101,8 @@ class link_forecaster : public forecaster {
     if (method_.starts_with("lstm")) return lstm_excess(lstm_, batch, x);
     if (method_ == "ann") seconds = network_.predict(x);
     if (method_ == "lightgbm") seconds = trees_.predict(x);
-    for (std::size_t row = 0; row < x.rows; ++row) seconds[row] = unit_seconds * (seconds[row] + learn::dot(weights_, x.row(row)));
+    for (std::size_t row = 0; row < x.rows; ++row)
+      seconds[row] = unit_seconds * (seconds[row] + learn::dot(weights_, x.row(row)));
     return seconds;
   }
 
@@ -114,8 +123,13 @@ void add_up_links(forecast_batch const& batch, std::vector<float>& seconds) {
   }
 }
 
-std::unique_ptr<forecaster> fit_link_method(std::string const& method, replayed const& data, run_context const& context) { return std::make_unique<link_forecaster>(method, data, context); }
+std::unique_ptr<forecaster> fit_link_method(std::string const& method, replayed const& data,
+                                            run_context const& context) {
+  return std::make_unique<link_forecaster>(method, data, context);
+}
 
-std::unique_ptr<forecaster> load_link_method(std::string const& method, model_file const& file) { return std::make_unique<link_forecaster>(method, file); }
+std::unique_ptr<forecaster> load_link_method(std::string const& method, model_file const& file) {
+  return std::make_unique<link_forecaster>(method, file);
+}
 
 }  // namespace tripcast::eta

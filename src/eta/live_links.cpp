@@ -25,13 +25,24 @@ float live_links::fading::mean(std::uint32_t now, float memory, float prior_weig
 }
 
 live_links::live_links(run_table const& table, std::vector<expectation> expected)
-    : table_(table), expected_(std::move(expected)), clock_(table.timezone), route_links_(table.calls.size()), any_(table.links.size() + table.stops.size()),
-      runs_(table.runs.size()), vehicles_(table.vehicles.size()), flows_(table.links.size()), entered_(table.links.size()) {
+    : table_(table),
+      expected_(std::move(expected)),
+      clock_(table.timezone),
+      route_links_(table.calls.size()),
+      any_(table.links.size() + table.stops.size()),
+      runs_(table.runs.size()),
+      vehicles_(table.vehicles.size()),
+      flows_(table.links.size()),
+      entered_(table.links.size()) {
   std::unordered_map<std::uint64_t, id_index> known;
   for (std::uint32_t run = 0; run < table.runs.size(); ++run) {
     for (auto call = static_cast<std::uint32_t>(table.runs[run].first); call < table.runs[run].end; ++call) {
       auto const& own = table.calls[call];
-      route_links_[call] = known.try_emplace(std::uint64_t{table.runs[run].route} << 32 | (own.link != no_id ? own.link : table.links.size() + own.stop), known.size()).first->second;
+      route_links_[call] = known
+                               .try_emplace(std::uint64_t{table.runs[run].route} << 32 |
+                                                (own.link != no_id ? own.link : table.links.size() + own.stop),
+                                            known.size())
+                               .first->second;
       if (own.known != 0) events_.push_back({own.known, run, call});
     }
   }
@@ -62,7 +73,8 @@ void live_links::observe(event const& one) {
   if (one.call > run.first && table_.calls[one.call - 1].known <= now_) observe_link(one, one.call);
   if (one.call + 1 < run.end && table_.calls[one.call + 1].known < now_) observe_link(one, one.call + 1);
   for (auto* state : {&any_[table_.links.size() + own.stop], &by_route_[route_links_[one.call]]}) {
-    state->passed = {std::max(own.time, state->passed[0]), std::max(state->passed[1], std::min(own.time, state->passed[0]))};
+    state->passed = {std::max(own.time, state->passed[0]),
+                     std::max(state->passed[1], std::min(own.time, state->passed[0]))};
   }
   auto& furthest = runs_[one.run].furthest;  // one past it
   if (one.call < furthest) return;
@@ -78,11 +90,13 @@ bool live_links::advance(std::vector<std::pair<std::size_t, std::size_t>>& origi
   origins.clear();
   if (next_ == events_.size()) return false;
   now_ = events_[next_].known;
-  for (; next_flow_ < table_.flows.size() && table_.flows[next_flow_].time <= now_; ++next_flow_) flows_[table_.flows[next_flow_].link] = table_.flows[next_flow_];
+  for (; next_flow_ < table_.flows.size() && table_.flows[next_flow_].time <= now_; ++next_flow_)
+    flows_[table_.flows[next_flow_].link] = table_.flows[next_flow_];
   auto const first = next_;
   for (; next_ < events_.size() && events_[next_].known == now_; ++next_) observe(events_[next_]);
   for (auto const& one : std::span(events_).subspan(first, next_ - first)) {
-    if (runs_[one.run].furthest == one.call + 1 && one.call + 1 < table_.runs[one.run].end) origins.emplace_back(one.run, one.call);
+    if (runs_[one.run].furthest == one.call + 1 && one.call + 1 < table_.runs[one.run].end)
+      origins.emplace_back(one.run, one.call);
   }
   return true;
 }
@@ -91,18 +105,26 @@ void live_links::add_forecast(std::size_t run_index, std::size_t call, forecast_
   using enum forecast_batch::input;
   auto const& run = table_.runs[run_index];
   auto const& from = table_.calls[call];
-  auto const headway = [&](link_state const& state) { return std::clamp(seconds_from(state.passed[state.passed[0] == from.time ? 1 : 0], from.time), 0.0F, 3600.0F); };
-  auto const last = [&](link_state const& state) { return seconds_from(state.last_known, now_) < stale_seconds ? state.last_excess : 0; };
+  auto const headway = [&](link_state const& state) {
+    return std::clamp(seconds_from(state.passed[state.passed[0] == from.time ? 1 : 0], from.time), 0.0F, 3600.0F);
+  };
+  auto const last = [&](link_state const& state) {
+    return seconds_from(state.last_known, now_) < stale_seconds ? state.last_excess : 0;
+  };
   std::array<float, inputs> own{};
   own[hour] = static_cast<float>(second_of_day(clock_.to_local(now_))) / seconds_per_hour;
-  own[clock_sine] = std::sin(own[hour] * std::numbers::pi_v<float> / 12), own[clock_cosine] = std::cos(own[hour] * std::numbers::pi_v<float> / 12);
+  own[clock_sine] = std::sin(own[hour] * std::numbers::pi_v<float> / 12),
+  own[clock_cosine] = std::cos(own[hour] * std::numbers::pi_v<float> / 12);
   own[weekday] = static_cast<float>(weekday_of(run.day)), own[is_weekend] = own[weekday] > 4 ? 1 : 0;
   bool const has_previous = call > run.first && table_.calls[call - 1].known <= now_;
-  own[previous_link] = has_previous ? std::min(or_else(table_.took(call) / std::max(expected_[call].usual, 1.0F), 1.0F), 4.0F) : 1;
-  own[own_pace] = runs_[run_index].whole.mean(now_, stale_seconds, 600), own[recent_pace] = runs_[run_index].recent.mean(now_, 400, 200);
+  own[previous_link] =
+      has_previous ? std::min(or_else(table_.took(call) / std::max(expected_[call].usual, 1.0F), 1.0F), 4.0F) : 1;
+  own[own_pace] = runs_[run_index].whole.mean(now_, stale_seconds, 600),
+  own[recent_pace] = runs_[run_index].recent.mean(now_, 400, 200);
   own[vehicle_pace] = run.vehicle != no_id ? vehicles_[run.vehicle].mean(now_, lasting_memory / 2, 3000) : 0;
   own[network_pace] = network_.mean(now_, recent_memory, 3000);
-  own[headway_route] = headway(by_route_[route_links_[call]]), own[headway_any] = headway(any_[table_.links.size() + from.stop]);
+  own[headway_route] = headway(by_route_[route_links_[call]]),
+  own[headway_any] = headway(any_[table_.links.size() + from.stop]);
   own[delay] = from.due != 0 ? std::clamp(seconds_from(from.due, from.time), -1800.0F, 3600.0F) : 0;
   own[since] = seconds_from(from.time, now_), own[stops_behind] = static_cast<float>(call - run.first);
 
@@ -117,12 +139,17 @@ void live_links::add_forecast(std::size_t run_index, std::size_t call, forecast_
     travel += own[usual] = expected_[next].usual;
     own[trip_excess] = expected_[next].trip_excess;
     own[last_route] = last(route), own[weighted_route] = route.recent.mean(now_, recent_memory, 1);
-    own[last_any] = last(any), own[weighted_any] = any.recent.mean(now_, recent_memory, 1), own[lasting_any] = any.lasting.mean(now_, lasting_memory, 5);
-    own[flow_excess] = seconds_from(flows_[to.link].time, now_) < longest_link_seconds ? flows_[to.link].seconds - own[usual] : 0;
-    own[vehicles] = static_cast<float>(std::ranges::count_if(entered_[to.link], [&](std::uint32_t time) { return time != from.time && seconds_from(time, now_) < 3 * own[usual] + 120; }));
+    own[last_any] = last(any), own[weighted_any] = any.recent.mean(now_, recent_memory, 1),
+    own[lasting_any] = any.lasting.mean(now_, lasting_memory, 5);
+    own[flow_excess] =
+        seconds_from(flows_[to.link].time, now_) < longest_link_seconds ? flows_[to.link].seconds - own[usual] : 0;
+    own[vehicles] = static_cast<float>(std::ranges::count_if(entered_[to.link], [&](std::uint32_t time) {
+      return time != from.time && seconds_from(time, now_) < 3 * own[usual] + 120;
+    }));
     own[leader_age] = std::clamp(seconds_from(route.passed[0], from.time) + travel, 0.0F, stale_seconds);
     bool const has_timetable = to.due != 0 && before.due != 0 && from.due != 0;
-    own[timetable_excess] = has_timetable ? std::clamp(seconds_from(before.due, to.due) - own[usual], -1800.0F, 1800.0F) : 0;
+    own[timetable_excess] =
+        has_timetable ? std::clamp(seconds_from(before.due, to.due) - own[usual], -1800.0F, 1800.0F) : 0;
     own[slack] = has_timetable ? std::clamp(seconds_from(from.time, to.due) - travel, -3600.0F, 3600.0F) : 0;
     own[delay_to_usual] = has_timetable ? own[slack] + expected_[next].delay : 0;
     own[is_first_link] = next == call + 1 ? 1 : 0, own[stops_left] = static_cast<float>(run.end - next - 1);

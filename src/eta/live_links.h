@@ -12,14 +12,43 @@ struct forecast_batch {
   // The Samara study's inputs, with the timetable's. Excesses are seconds over the usual time.
   enum input : std::size_t {
     // Of the link, and so worth adding up along the trip.
-    usual, trip_excess, last_route, weighted_route, timetable_excess, last_any, weighted_any, lasting_any, flow_excess, vehicles,
+    usual,
+    trip_excess,
+    last_route,
+    weighted_route,
+    timetable_excess,
+    last_any,
+    weighted_any,
+    lasting_any,
+    flow_excess,
+    vehicles,
     // Of the vehicle, or of the stop.
-    is_weekend, weekday, clock_sine, clock_cosine, hour, previous_link, own_pace, recent_pace, vehicle_pace, headway_route, leader_age, delay, slack, holding, delay_to_usual,
-    since, is_first_link, stops_behind, stops_left, headway_any, network_pace,
+    is_weekend,
+    weekday,
+    clock_sine,
+    clock_cosine,
+    hour,
+    previous_link,
+    own_pace,
+    recent_pace,
+    vehicle_pace,
+    headway_route,
+    leader_age,
+    delay,
+    slack,
+    holding,
+    delay_to_usual,
+    since,
+    is_first_link,
+    stops_behind,
+    stops_left,
+    headway_any,
+    network_pace,
     inputs
   };
   static constexpr std::size_t summed = is_weekend;
-  static constexpr std::array other_routes{last_any, weighted_any, lasting_any, flow_excess, vehicles, headway_any, network_pace};
+  static constexpr std::array other_routes{last_any, weighted_any, lasting_any, flow_excess,
+                                           vehicles, headway_any,  network_pace};
 
   struct forecast {
     std::size_t run, call;   // the passage that it starts from

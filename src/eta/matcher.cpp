@@ -34,8 +34,10 @@ int run_start(geo::timetable::trip const& trip, double left) {
 double matcher::due_at(id_index trip, float along) const {
   auto const& stops = lines_.lines[lines_.of_trip[trip]].stops;
   auto const& calls = feed_.trips[trip].calls;
-  auto const next = std::clamp<std::size_t>(std::ranges::lower_bound(stops, along) - stops.begin(), 1, stops.size() - 1);
-  return std::lerp(calls[next - 1].departure, calls[next].arrival, std::clamp((along - stops[next - 1]) / (stops[next] - stops[next - 1] + 1e-3), 0.0, 1.0));
+  auto const next =
+      std::clamp<std::size_t>(std::ranges::lower_bound(stops, along) - stops.begin(), 1, stops.size() - 1);
+  return std::lerp(calls[next - 1].departure, calls[next].arrival,
+                   std::clamp((along - stops[next - 1]) / (stops[next] - stops[next - 1] + 1e-3), 0.0, 1.0));
 }
 
 // The day that puts the time within the trip's timetable, or nearest to it.
@@ -49,8 +51,10 @@ std::optional<epoch_day> matcher::service_day(id_index trip, epoch_seconds time)
 // How badly a place fits a run's timetable, in seconds. Vehicles run late more often than early, but wait at the start.
 double matcher::lateness(run which, fix where) {
   auto const& trip = feed_.trips[which.trip];
-  double const seconds = static_cast<double>(where.time - geo::origin_of(which.day, clock_)), due = due_at(which.trip, where.along);
-  double const left = seconds - due + trip.calls[0].departure, late = trip.frequencies.empty() ? seconds - due : left - run_start(trip, left);
+  double const seconds = static_cast<double>(where.time - geo::origin_of(which.day, clock_)),
+               due = due_at(which.trip, where.along);
+  double const left = seconds - due + trip.calls[0].departure,
+               late = trip.frequencies.empty() ? seconds - due : left - run_start(trip, left);
   return late >= 0 ? late : -late * (due <= trip.calls[0].departure + 30 ? 0.3 : 2);
 }
 
@@ -68,7 +72,10 @@ std::optional<matcher::run> matcher::assign(position_report const& report) {
     lines_.lines[i].find(report.place(), -far, far, spots_);
     for (auto const spot : spots_) {
       lines_.lines[i].find(from.place(), spot.along - static_cast<float>(2 * moved), spot.along, earlier_spots_);
-      if (std::ranges::none_of(earlier_spots_, [&](auto one) { return spot.along - one.along > moved / 2 && spot.along - one.along < 2 * moved; })) continue;
+      if (std::ranges::none_of(earlier_spots_, [&](auto one) {
+            return spot.along - one.along > moved / 2 && spot.along - one.along < 2 * moved;
+          }))
+        continue;
       for (auto const trip : lines_.trips[i]) {
         auto const day = service_day(trip, report.time);
         if (!day || !feed_.services[feed_.trips[trip].service].runs_on(*day)) continue;
@@ -85,7 +92,8 @@ void matcher::begin(run which, position_report const& report) {
   if (track_.passages > 0) ended_.push_back(std::move(track_));
   auto const& trip = feed_.trips[which.trip];
   reported_start_ = report.start_time;
-  track_ = {which.trip, report.vehicle, which.day, trip.frequencies.empty() ? no_start : report.start_time, std::vector<track::passage>(trip.calls.size())};
+  track_ = {which.trip, report.vehicle, which.day, trip.frequencies.empty() ? no_start : report.start_time,
+            std::vector<track::passage>(trip.calls.size())};
   origin_ = geo::origin_of(which.day, clock_);
   last_ = stray_ = std::nullopt;
   strays_ = 0;
@@ -96,9 +104,13 @@ void matcher::move_to(fix next) {
   auto const from = *std::exchange(last_, fix{next.time, std::max(next.along, last_->along)});
   if (next.along <= from.along || next.time - from.time > std::max(180.0, 4 * interval_)) return;
   auto const& edges = line();
-  auto const time_at = [&](float along) { return from.time + static_cast<std::uint32_t>(std::lround((next.time - from.time) * double{along - from.along} / (next.along - from.along))); };
+  auto const time_at = [&](float along) {
+    return from.time + static_cast<std::uint32_t>(std::lround((next.time - from.time) * double{along - from.along} /
+                                                              (next.along - from.along)));
+  };
   auto const is_crossed = [&](float along) { return along > from.along && along <= next.along; };
-  for (std::size_t i = std::ranges::upper_bound(edges.departures, from.along) - edges.departures.begin(); i < edges.stops.size() && edges.arrivals[i] <= next.along; ++i) {
+  for (std::size_t i = std::ranges::upper_bound(edges.departures, from.along) - edges.departures.begin();
+       i < edges.stops.size() && edges.arrivals[i] <= next.along; ++i) {
     auto& stop = track_.stops[i];
     if (i > 0 && is_crossed(edges.arrivals[i])) stop.arrival = time_at(edges.arrivals[i]);
     if (i + 1 < edges.stops.size() && is_crossed(edges.departures[i])) stop.departure = time_at(edges.departures[i]);
@@ -108,7 +120,8 @@ void matcher::move_to(fix next) {
     ++track_.passages;
     auto const& trip = feed_.trips[track_.trip];
     if (track_.start_time == no_start && !trip.frequencies.empty()) {
-      track_.start_time = run_start(trip, static_cast<double>(passage - origin_ - trip.calls[i].arrival + trip.calls[0].departure));
+      track_.start_time =
+          run_start(trip, static_cast<double>(passage - origin_ - trip.calls[i].arrival + trip.calls[0].departure));
     }
   }
 }
@@ -118,16 +131,22 @@ void matcher::move_to(fix next) {
 outcome matcher::anchor(position_report const& report) {
   line().find(report.place(), -far, far, spots_);
   if (spots_.empty()) return outcome::off_route;
-  auto const follows = [&](route_line::spot one) { return stray_ && one.along > stray_->along - noise_metres && one.along - stray_->along < top_speed * static_cast<float>(report.time - stray_->time); };
+  auto const follows = [&](route_line::spot one) {
+    return stray_ && one.along > stray_->along - noise_metres &&
+           one.along - stray_->along < top_speed * static_cast<float>(report.time - stray_->time);
+  };
   bool const has_timetable = feed_.trips[track_.trip].frequencies.empty();
   auto const best = std::ranges::min(spots_, {}, [&](route_line::spot one) {
-    return (follows(one) ? 0 : 1e5) + 300 * one.miss + (has_timetable ? lateness({track_.trip, track_.day}, {report.time, one.along}) : one.along / 10);
+    return (follows(one) ? 0 : 1e5) + 300 * one.miss +
+           (has_timetable ? lateness({track_.trip, track_.day}, {report.time, one.along}) : one.along / 10);
   });
   strays_ = follows(best) ? strays_ + 1 : 1;
   fix const here{report.time, best.along};
   auto const earlier = std::exchange(stray_, here);
   bool const is_back = last_ && here.along < last_->along;
-  if (last_ && (track_.passages > 0 || !is_back) && (strays_ < 3 || (is_back && track_.passages > 3 && last_->along - here.along < 300))) return outcome::jump;
+  if (last_ && (track_.passages > 0 || !is_back) &&
+      (strays_ < 3 || (is_back && track_.passages > 3 && last_->along - here.along < 300)))
+    return outcome::jump;
   bool const has_earlier = strays_ > 1;
   if (is_back && track_.passages > 0) begin({track_.trip, track_.day}, report);
   last_ = has_earlier ? earlier : here;
@@ -140,10 +159,13 @@ outcome matcher::follow(position_report const& report) {
   if (!last_) return anchor(report);
   float const seconds = static_cast<float>(report.time - last_->time), reach = noise_metres + top_speed * seconds;
   line().find(report.place(), last_->along - 2 * noise_metres, last_->along + reach, spots_);
-  std::erase_if(spots_, [&](auto one) { return one.along < last_->along - noise_metres || one.along > last_->along + reach; });
+  std::erase_if(spots_,
+                [&](auto one) { return one.along < last_->along - noise_metres || one.along > last_->along + reach; });
   // With nothing to lose, a place far ahead may as well be the other end of a loop.
-  if (spots_.empty() || (track_.passages == 0 && seconds > 600)) return last_ = track_.passages == 0 && seconds > 600 ? std::nullopt : last_, anchor(report);
-  auto const best = std::ranges::min(spots_, {}, [&](auto one) { return one.miss + 3 * std::abs(one.along - last_->along) / reach; });
+  if (spots_.empty() || (track_.passages == 0 && seconds > 600))
+    return last_ = track_.passages == 0 && seconds > 600 ? std::nullopt : last_, anchor(report);
+  auto const best =
+      std::ranges::min(spots_, {}, [&](auto one) { return one.miss + 3 * std::abs(one.along - last_->along) / reach; });
   move_to({report.time, best.along});
   stray_.reset();
   return outcome::matched;
@@ -154,16 +176,19 @@ outcome matcher::add(position_report const& report) {
   if (before_) interval_ *= report.time - before_->time > interval_ ? 1.05 : 1 / 1.05;
   before_ = report;
   if (report.trip == no_id) {
-    bool const is_under_way = last_ && last_->along < line().arrivals.back() && report.time - last_->time < 600 && strays_ < 2;
+    bool const is_under_way =
+        last_ && last_->along < line().arrivals.back() && report.time - last_->time < 600 && strays_ < 2;
     if (!is_under_way && !assign(report)) return outcome::no_trip;
     if (is_under_way) moved_from_ = report;
     return follow(report);
   }
-  bool const is_same = report.trip == track_.trip && report.start_time == reported_start_ && last_ && report.time - last_->time < earliest_seconds;
+  bool const is_same = report.trip == track_.trip && report.start_time == reported_start_ && last_ &&
+                       report.time - last_->time < earliest_seconds;
   if (!is_same) {
     auto const day = lines_.of_trip[report.trip] != no_id ? service_day(report.trip, report.time) : std::nullopt;
     if (!day) return outcome::wrong_time;
-    if (report.trip != track_.trip || *day != track_.day || report.start_time != reported_start_) begin({report.trip, *day}, report);
+    if (report.trip != track_.trip || *day != track_.day || report.start_time != reported_start_)
+      begin({report.trip, *day}, report);
   }
   return follow(report);
 }

@@ -10,7 +10,7 @@ namespace tripcast::eta {
 constexpr int no_start = -1;
 
 struct position_report {
-  std::uint32_t time;  // an instant
+  std::uint32_t time;             // an instant
   id_index vehicle, trip, route;  // the last two are the feed's, or no_id
   int start_time;                 // of a frequency-based run, or no_start
   std::int32_t lat, lon;          // in ten-millionths of a degree
@@ -19,7 +19,9 @@ struct position_report {
 };
 
 enum class outcome : std::uint8_t { matched, repeated, no_trip, wrong_time, off_route, jump };
-constexpr std::array outcome_names{"matched", "repeated report", "no trip id, and none fits", "trip not running at that time", "off the route", "jump along the route"};
+constexpr std::array outcome_names{
+    "matched",       "repeated report",     "no trip id, and none fits", "trip not running at that time",
+    "off the route", "jump along the route"};
 
 // One vehicle's passages on one run of a trip. Times are instants; 0 is not observed.
 struct track {

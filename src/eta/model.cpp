@@ -19,11 +19,17 @@ std::vector<expectation> held_out_expectations(run_table const& table, run_conte
   std::map<epoch_day, std::size_t> days;
   for (auto const& run : table.runs) days.emplace(run.day, days.size());
   std::vector<std::uint8_t> fold_of(table.runs.size());
-  for (std::size_t run = 0; run < fold_of.size(); ++run) fold_of[run] = (days.size() >= 4 ? days[table.runs[run].day] : run) % folds;
+  for (std::size_t run = 0; run < fold_of.size(); ++run)
+    fold_of[run] = (days.size() >= 4 ? days[table.runs[run].day] : run) % folds;
   std::vector<expectation> expected(table.calls.size());
-  parallel_for(context, folds, [&](std::size_t fold) {
-    link_history(table, [&](std::size_t run) { return fold_of[run] != fold; }).expect(table, [&](std::size_t run) { return fold_of[run] == fold; }, expected);
-  }, "Learning link times");
+  parallel_for(
+      context, folds,
+      [&](std::size_t fold) {
+        link_history(table, [&](std::size_t run) {
+          return fold_of[run] != fold;
+        }).expect(table, [&](std::size_t run) { return fold_of[run] == fold; }, expected);
+      },
+      "Learning link times");
   return expected;
 }
 
@@ -35,7 +41,9 @@ std::vector<expectation> expectations(run_table const& table, link_history const
 
 }  // namespace
 
-std::vector<std::string> method_names() { return {"auto", "history", "linear", "ann", "lstm-base", "lstm", "lightgbm"}; }
+std::vector<std::string> method_names() {
+  return {"auto", "history", "linear", "ann", "lstm-base", "lstm", "lightgbm"};
+}
 
 replayed replayed::part(bool held_out) const {
   replayed some;
@@ -51,11 +59,13 @@ replayed replayed::part(bool held_out) const {
   return some;
 }
 
-training::training(run_table const& table, run_context const& context) : history(std::make_shared<link_history const>(table, [](std::size_t) { return true; })) {
+training::training(run_table const& table, run_context const& context)
+    : history(std::make_shared<link_history const>(table, [](std::size_t) { return true; })) {
   constexpr double most_rows = 600'000, longest_travel = 4 * seconds_per_hour;
   double rows = 1;
   for (auto const& run : table.runs) {
-    for (auto call = run.first; call < run.end; ++call) rows += table.calls[call].known != 0 ? static_cast<double>(run.end - call - 1) : 0;
+    for (auto call = run.first; call < run.end; ++call)
+      rows += table.calls[call].known != 0 ? static_cast<double>(run.end - call - 1) : 0;
   }
   data.batch.x.values.reserve(static_cast<std::size_t>(1.05 * std::min(rows, most_rows)) * forecast_batch::inputs);
   live_links live(table, held_out_expectations(table, context));
@@ -78,28 +88,33 @@ training::training(run_table const& table, run_context const& context) : history
     }
   }
   if (std::ranges::count_if(data.took, [](float seconds) { return seconds >= 0; }) < 20) {
-    throw input_error("", "the arrivals have too few link times to learn from", "Give some dozens of passages at successive stops, at the least.");
+    throw input_error("", "the arrivals have too few link times to learn from",
+                      "Give some dozens of passages at successive stops, at the least.");
   }
   // A day or two cannot tell what the clock does from what happened to come then.
   if (table.runs.back().day - table.runs.front().day < 3) {
     using enum forecast_batch::input;
     for (std::size_t row = 0; row < data.batch.x.rows; ++row) {
-      for (auto const input : {is_weekend, weekday, clock_sine, clock_cosine, hour, network_pace}) data.batch.x.row(row)[input] = 0;
+      for (auto const input : {is_weekend, weekday, clock_sine, clock_cosine, hour, network_pace})
+        data.batch.x.row(row)[input] = 0;
     }
   }
   // The latest are held out, by whole runs, since the forecasts of one run share their errors.
   std::set<std::size_t> late;
-  for (std::size_t i = data.batch.forecasts.size() * 78 / 100; i < data.batch.forecasts.size(); ++i) late.insert(data.batch.forecasts[i].run);
+  for (std::size_t i = data.batch.forecasts.size() * 78 / 100; i < data.batch.forecasts.size(); ++i)
+    late.insert(data.batch.forecasts[i].run);
   for (auto const& one : data.batch.forecasts) data.is_held_out.push_back(late.contains(one.run) ? 1 : 0);
   if (std::ranges::count(data.is_held_out, 0) * 3 < std::ssize(data.is_held_out)) {
-    for (std::size_t i = 0; i < data.is_held_out.size(); ++i) data.is_held_out[i] = 5 * i >= 4 * data.is_held_out.size() ? 1 : 0;
+    for (std::size_t i = 0; i < data.is_held_out.size(); ++i)
+      data.is_held_out[i] = 5 * i >= 4 * data.is_held_out.size() ? 1 : 0;
   }
 }
 
 error_quantiles::error_quantiles(replayed const& held_out, std::span<float const> travel) {
   std::vector<std::pair<float, float>> errors;
   for (std::size_t row = 0; row < travel.size(); ++row) {
-    if (held_out.travel[row] > held_out.batch.x.row(row)[forecast_batch::since]) errors.emplace_back(travel[row], (held_out.travel[row] - travel[row]) / root_of(travel[row]));
+    if (held_out.travel[row] > held_out.batch.x.row(row)[forecast_batch::since])
+      errors.emplace_back(travel[row], (held_out.travel[row] - travel[row]) / root_of(travel[row]));
   }
   // Errors of few runs understate what other runs will do.
   std::set<std::size_t> runs;
@@ -114,22 +129,27 @@ error_quantiles::error_quantiles(replayed const& held_out, std::span<float const
     if (own.size() < 30) own = {-5, 5};  // too few to tell, so wide
     auto& made = horizons_.emplace_back(end > first ? errors[(first + end) / 2].first : 0);
     std::ranges::sort(own);
-    for (std::size_t step = 0; step <= steps; ++step) made.errors.at(step) = sorted_quantile<float>(own, std::clamp(static_cast<double>(step) / steps, 0.005, 0.995));
+    for (std::size_t step = 0; step <= steps; ++step)
+      made.errors.at(step) = sorted_quantile<float>(own, std::clamp(static_cast<double>(step) / steps, 0.005, 0.995));
   }
 }
 
-error_quantiles::error_quantiles(model_file const& file) : horizons_(file.get<horizon>("errors")) { model_file::check(!horizons_.empty(), "errors"); }
+error_quantiles::error_quantiles(model_file const& file) : horizons_(file.get<horizon>("errors")) {
+  model_file::check(!horizons_.empty(), "errors");
+}
 void error_quantiles::save(model_file& file) const { file.put("errors", horizons_); }
 
 float error_quantiles::at(float travel, double share) const {
   auto const after = std::ranges::upper_bound(horizons_, travel, {}, &horizon::travel);
   auto const &low = after == horizons_.begin() ? *after : after[-1], &high = after == horizons_.end() ? low : *after;
   float const part = high.travel > low.travel ? (travel - low.travel) / (high.travel - low.travel) : 0;
-  return root_of(travel) * std::lerp(sorted_quantile<float>(low.errors, share), sorted_quantile<float>(high.errors, share), part);
+  return root_of(travel) *
+         std::lerp(sorted_quantile<float>(low.errors, share), sorted_quantile<float>(high.errors, share), part);
 }
 
 model model::fit(std::string const& method, std::string timezone, training const& past, run_context const& context) {
-  auto [trial, final] = method == "auto" ? fit_auto(past.data, context) : fitted_pair{fit_link_method(method, past.data.part(false), context)};
+  auto [trial, final] = method == "auto" ? fit_auto(past.data, context)
+                                         : fitted_pair{fit_link_method(method, past.data.part(false), context)};
   auto const held_out = past.data.part(true);
   error_quantiles errors(held_out, trial->travel(held_out.batch));
   return {method, std::move(timezone), past.history, std::move(final ? final : trial), std::move(errors)};
@@ -137,7 +157,8 @@ model model::fit(std::string const& method, std::string timezone, training const
 
 model model::load(model_file const& file) {
   std::string const method = file.header.at("method");
-  return {method, file.header.at("timezone"), std::make_shared<link_history const>(file), method == "auto" ? load_auto(file) : load_link_method(method, file), error_quantiles(file)};
+  return {method, file.header.at("timezone"), std::make_shared<link_history const>(file),
+          method == "auto" ? load_auto(file) : load_link_method(method, file), error_quantiles(file)};
 }
 
 void model::save(model_file& file) const {
@@ -147,22 +168,29 @@ void model::save(model_file& file) const {
   errors.save(file);
 }
 
-std::vector<arrival_forecast> model::forecast(run_table const& table, forecast_batch const& batch, double quantile) const {
+std::vector<arrival_forecast> model::forecast(run_table const& table, forecast_batch const& batch,
+                                              double quantile) const {
   auto const travel = fitted->travel(batch);
   std::vector<arrival_forecast> made(travel.size());
   for (auto const& one : batch.forecasts) {
     auto const& from = table.calls[one.call];
     arrival_forecast before{from.known, from.known, from.known};
     for (auto row = one.first; row < one.end; ++row) {
-      auto const instant = [&](float offset) { return from.time + static_cast<std::uint32_t>(std::lrint(std::clamp(travel[row] + offset, 0.0F, 1e6F))); };
-      auto const arrival = std::max(before.arrival, instant(quantile == 0.5 ? 0 : errors.at(travel[row], quantile) - errors.at(travel[row], 0.5)));
-      made[row] = before = {arrival, std::clamp(instant(errors.at(travel[row], 0.1)), before.low, arrival), std::max({instant(errors.at(travel[row], 0.9)), before.high, arrival})};
+      auto const instant = [&](float offset) {
+        return from.time + static_cast<std::uint32_t>(std::lrint(std::clamp(travel[row] + offset, 0.0F, 1e6F)));
+      };
+      auto const arrival =
+          std::max(before.arrival,
+                   instant(quantile == 0.5 ? 0 : errors.at(travel[row], quantile) - errors.at(travel[row], 0.5)));
+      made[row] = before = {arrival, std::clamp(instant(errors.at(travel[row], 0.1)), before.low, arrival),
+                            std::max({instant(errors.at(travel[row], 0.9)), before.high, arrival})};
     }
   }
   return made;
 }
 
-replay::replay(run_table const& table, link_history const& history, std::uint32_t from) : live_(table, expectations(table, history)), from_(from) {}
+replay::replay(run_table const& table, link_history const& history, std::uint32_t from)
+    : live_(table, expectations(table, history)), from_(from) {}
 
 std::vector<forecast_batch> replay::next_batches(std::size_t count) {
   constexpr std::size_t batch_rows = 8192;
@@ -170,7 +198,8 @@ std::vector<forecast_batch> replay::next_batches(std::size_t count) {
   std::vector<std::pair<std::size_t, std::size_t>> origins;
   while ((batches.size() < count || batches.back().x.rows < batch_rows) && live_.advance(origins)) {
     if (live_.now() < from_ || origins.empty()) continue;
-    if (batches.empty() || batches.back().x.rows >= batch_rows) batches.emplace_back().x.values.reserve((batch_rows + 1024) * forecast_batch::inputs);
+    if (batches.empty() || batches.back().x.rows >= batch_rows)
+      batches.emplace_back().x.values.reserve((batch_rows + 1024) * forecast_batch::inputs);
     for (auto const& [run, call] : origins) live_.add_forecast(run, call, batches.back());
   }
   return batches;

@@ -9,25 +9,32 @@
 namespace tripcast::eta {
 
 std::pair<float, float> route_line::segment::project(float east, float north) const {
-  float const ahead = std::clamp((east - x) * dx + (north - y) * dy, 0.0F, length), u = east - x - ahead * dx, v = north - y - ahead * dy;
+  float const ahead = std::clamp((east - x) * dx + (north - y) * dy, 0.0F, length), u = east - x - ahead * dx,
+              v = north - y - ahead * dy;
   return {std::sqrt(u * u + v * v), along + ahead};
 }
 
-route_line::route_line(std::span<geo::point const> shape, std::span<geo::point const> stop_places, double radius) : plane_(stop_places[0]) {
+route_line::route_line(std::span<geo::point const> shape, std::span<geo::point const> stop_places, double radius)
+    : plane_(stop_places[0]) {
   bool const has_shape = shape.size() >= 2;
   auto const corners = has_shape ? shape : stop_places;
   double along = 0;
   for (std::size_t i = 1; i < corners.size(); ++i) {
-    double const x = plane_.east(corners[i - 1]), y = plane_.north(corners[i - 1]), dx = plane_.east(corners[i]) - x, dy = plane_.north(corners[i]) - y;
-    double const length = std::hypot(dx, dy), tolerance = has_shape ? std::max(60.0, radius) : std::max({4 * radius, 0.3 * length, 60.0});
+    double const x = plane_.east(corners[i - 1]), y = plane_.north(corners[i - 1]), dx = plane_.east(corners[i]) - x,
+                 dy = plane_.north(corners[i]) - y;
+    double const length = std::hypot(dx, dy),
+                 tolerance = has_shape ? std::max(60.0, radius) : std::max({4 * radius, 0.3 * length, 60.0});
     if (length == 0 && (i + 1 < corners.size() || !segments_.empty())) continue;
     auto const narrow = [](double value) { return static_cast<float>(value); };
-    segments_.push_back({narrow(x), narrow(y), narrow(dx / (length + 1e-9)), narrow(dy / (length + 1e-9)), narrow(along), narrow(length), narrow(tolerance)});
+    segments_.push_back({narrow(x), narrow(y), narrow(dx / (length + 1e-9)), narrow(dy / (length + 1e-9)),
+                         narrow(along), narrow(length), narrow(tolerance)});
     along += length;
   }
   place_stops(stop_places);
   for (std::size_t i = 0; i < stops.size(); ++i) {
-    auto const reach = [&](std::size_t other) { return std::min(static_cast<float>(radius), std::abs(stops[other] - stops[i]) / 2); };
+    auto const reach = [&](std::size_t other) {
+      return std::min(static_cast<float>(radius), std::abs(stops[other] - stops[i]) / 2);
+    };
     arrivals.push_back(stops[i] - reach(i > 0 ? i - 1 : i));
     departures.push_back(stops[i] + reach(i + 1 < stops.size() ? i + 1 : i));
   }
@@ -37,7 +44,10 @@ route_line::route_line(std::span<geo::point const> shape, std::span<geo::point c
 void route_line::place_stops(std::span<geo::point const> places) {
   std::size_t const count = segments_.size();
   std::vector<float> cost(places.size() * count);
-  auto const project = [&](std::size_t stop, std::size_t i) { return segments_[i].project(static_cast<float>(plane_.east(places[stop])), static_cast<float>(plane_.north(places[stop]))); };
+  auto const project = [&](std::size_t stop, std::size_t i) {
+    return segments_[i].project(static_cast<float>(plane_.east(places[stop])),
+                                static_cast<float>(plane_.north(places[stop])));
+  };
   for (std::size_t stop = 0; stop < places.size(); ++stop) {
     float before = stop == 0 ? 0 : std::numeric_limits<float>::infinity();
     for (std::size_t i = 0; i < count; ++i) {
@@ -56,10 +66,13 @@ void route_line::place_stops(std::span<geo::point const> places) {
 void route_line::find(geo::point place, float from, float to, std::vector<spot>& spots) const {
   spots.clear();
   auto const east = static_cast<float>(plane_.east(place)), north = static_cast<float>(plane_.north(place));
-  auto const after = [&](float along, auto first) { return std::ranges::upper_bound(first, segments_.end(), along, {}, &segment::along); };
+  auto const after = [&](float along, auto first) {
+    return std::ranges::upper_bound(first, segments_.end(), along, {}, &segment::along);
+  };
   float before = std::numeric_limits<float>::infinity();
   bool was_nearing = false;
-  for (auto one = std::max(after(from, segments_.begin()), segments_.begin() + 1) - 1; one != segments_.end() && one->along <= to;) {
+  for (auto one = std::max(after(from, segments_.begin()), segments_.begin() + 1) - 1;
+       one != segments_.end() && one->along <= to;) {
     auto const [offset, along] = one->project(east, north);
     bool const is_nearing = offset < before && offset <= one->tolerance;
     if (is_nearing && was_nearing) spots.pop_back();
@@ -72,7 +85,8 @@ void route_line::find(geo::point place, float from, float to, std::vector<spot>&
   }
 }
 
-route_lines::route_lines(geo::timetable const& feed, double radius, run_context const& context) : of_trip(feed.trips.size(), no_id) {
+route_lines::route_lines(geo::timetable const& feed, double radius, run_context const& context)
+    : of_trip(feed.trips.size(), no_id) {
   std::map<std::vector<id_index>, id_index> known;
   for (id_index i = 0; i < feed.trips.size(); ++i) {
     if (feed.trips[i].calls.empty()) continue;
@@ -83,12 +97,17 @@ route_lines::route_lines(geo::timetable const& feed, double radius, run_context 
     trips[of_trip[i]].push_back(i);
   }
   std::vector<std::optional<route_line>> made(trips.size());
-  parallel_for(context, trips.size(), [&](std::size_t line) {
-    auto const& trip = feed.trips[trips[line][0]];
-    std::vector<geo::point> places(trip.calls.size());
-    std::ranges::transform(trip.calls, places.begin(), [&](auto const& call) { return feed.stops[call.stop].place; });
-    made[line].emplace(trip.shape < feed.shapes.size() ? feed.shapes[trip.shape] : std::span<geo::point const>(), places, radius);
-  }, "Placing stops on their routes");
+  parallel_for(
+      context, trips.size(),
+      [&](std::size_t line) {
+        auto const& trip = feed.trips[trips[line][0]];
+        std::vector<geo::point> places(trip.calls.size());
+        std::ranges::transform(trip.calls, places.begin(),
+                               [&](auto const& call) { return feed.stops[call.stop].place; });
+        made[line].emplace(trip.shape < feed.shapes.size() ? feed.shapes[trip.shape] : std::span<geo::point const>(),
+                           places, radius);
+      },
+      "Placing stops on their routes");
   for (auto& line : made) lines.push_back(std::move(*line));
 }
 

@@ -21,7 +21,7 @@ struct run_table {
   struct call {
     int sequence;
     id_index stop;
-    id_index link;  // from the stop before; no_id at the first
+    id_index link;                   // from the stop before; no_id at the first
     std::uint32_t time, known, due;  // the passage, when it became known, and the timetable's
     bool is_timepoint = true;
   };
@@ -39,11 +39,14 @@ struct run_table {
   std::vector<call> calls;
   std::vector<flow> flows;  // by time
 
-  std::span<call const> calls_of(run const& one) const { return std::span(calls).subspan(one.first, one.end - one.first); }
+  std::span<call const> calls_of(run const& one) const {
+    return std::span(calls).subspan(one.first, one.end - one.first);
+  }
   // The time over the link that ends at a call; NaN unless both its ends were seen.
   float took(std::size_t index) const {
     auto const& own = calls[index];
-    bool const is_sound = own.link != no_id && own.time != 0 && calls[index - 1].time != 0 && own.time - calls[index - 1].time <= longest_link_seconds;
+    bool const is_sound = own.link != no_id && own.time != 0 && calls[index - 1].time != 0 &&
+                          own.time - calls[index - 1].time <= longest_link_seconds;
     return is_sound ? static_cast<float>(own.time - calls[index - 1].time) : std::numeric_limits<float>::quiet_NaN();
   }
   // Without the passages that became known at or after the instant.

@@ -17,10 +17,13 @@ bool read_vehicle_positions(std::string_view bytes, std::function<void(vehicle_p
   for (auto const* entity : std::span(entities, count)) {
     auto const* const report = realtime_Entity_vehicle(entity);
     if (report == nullptr) continue;
-    auto const time = realtime_VehiclePosition_has_timestamp(report) ? realtime_VehiclePosition_timestamp(report) : realtime_Header_timestamp(realtime_Feed_header(feed));
+    auto const time = realtime_VehiclePosition_has_timestamp(report)
+                          ? realtime_VehiclePosition_timestamp(report)
+                          : realtime_Header_timestamp(realtime_Feed_header(feed));
     vehicle_position one{.time = static_cast<epoch_seconds>(time)};
     if (auto const* vehicle = realtime_VehiclePosition_vehicle(report)) {
-      one.vehicle = text(realtime_Vehicle_has_id(vehicle) ? realtime_Vehicle_id(vehicle) : realtime_Vehicle_label(vehicle));
+      one.vehicle =
+          text(realtime_Vehicle_has_id(vehicle) ? realtime_Vehicle_id(vehicle) : realtime_Vehicle_label(vehicle));
     }
     if (one.vehicle.empty()) one.vehicle = text(realtime_Entity_id(entity));
     if (auto const* trip = realtime_VehiclePosition_trip(report)) {
@@ -28,7 +31,8 @@ bool read_vehicle_positions(std::string_view bytes, std::function<void(vehicle_p
       one.route = text(realtime_Trip_route_id(trip));
       one.start_time = text(realtime_Trip_start_time(trip));
     }
-    if (auto const* place = realtime_VehiclePosition_position(report)) one.place = {realtime_Position_latitude(place), realtime_Position_longitude(place)};
+    if (auto const* place = realtime_VehiclePosition_position(report))
+      one.place = {realtime_Position_latitude(place), realtime_Position_longitude(place)};
     visit(one);
   }
   return true;

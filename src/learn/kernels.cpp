@@ -80,14 +80,19 @@ float lstm_cell(lstm_step step, std::span<float const> head) {
   using wide = hn::ScalableTag<float>;
   wide const d;
   auto const one = hn::Set(d, 1), two = hn::Set(d, 2);
-  auto const sigmoid = [&](auto x) HWY_ATTR { return hn::Div(one, hn::Add(one, hn::Exp(d, hn::Min(hn::Neg(x), hn::Set(d, 40))))); };
+  auto const sigmoid = [&](auto x) HWY_ATTR {
+    return hn::Div(one, hn::Add(one, hn::Exp(d, hn::Min(hn::Neg(x), hn::Set(d, 40)))));
+  };
   auto const tanh = [&](auto x) HWY_ATTR { return hn::MulSub(two, sigmoid(hn::Mul(two, x)), one); };
   std::size_t const size = head.size();
   auto sum = hn::Zero(d);
   for_each_vector<wide>(size, [&](auto load, auto store) HWY_ATTR {
-    auto const in = sigmoid(load(step.gates)), forget = sigmoid(load(step.gates + size)), out = sigmoid(load(step.gates + 2 * size)), candidate = tanh(load(step.gates + 3 * size));
-    auto const cell = hn::MulAdd(forget, load(step.cell_before), hn::Mul(in, candidate)), squashed = tanh(cell), state = hn::Mul(out, squashed);
-    store(in, step.gates), store(forget, step.gates + size), store(out, step.gates + 2 * size), store(candidate, step.gates + 3 * size);
+    auto const in = sigmoid(load(step.gates)), forget = sigmoid(load(step.gates + size)),
+               out = sigmoid(load(step.gates + 2 * size)), candidate = tanh(load(step.gates + 3 * size));
+    auto const cell = hn::MulAdd(forget, load(step.cell_before), hn::Mul(in, candidate)), squashed = tanh(cell),
+               state = hn::Mul(out, squashed);
+    store(in, step.gates), store(forget, step.gates + size), store(out, step.gates + 2 * size),
+        store(candidate, step.gates + 3 * size);
     store(cell, step.cell), store(squashed, step.squashed_cell), store(state, step.state);
     sum = hn::MulAdd(state, load(head.data()), sum);
   });

@@ -11,8 +11,8 @@ namespace tripcast::learn {
 // One LSTM layer with a linear output at every step.
 struct lstm {
   std::size_t inputs = 0, hidden = 0;
-  // [input, then hidden, then bias][gate][hidden], with the gates input, forget, output and candidate; then the output's
-  // weights and its bias.
+  // [input, then hidden, then bias][gate][hidden], with the gates input, forget, output and candidate; then the
+  // output's weights and its bias.
   std::vector<float> weights;
 
   static lstm random(std::size_t inputs, std::size_t hidden, random_stream random);

@@ -31,7 +31,6 @@ struct shard {
   }
 };
 
-
 void train(network& net, examples const& data, training_plan const& plan, random_stream random,
            run_context const& context) {
   std::size_t const shard_rows = std::max(least_shard_rows, block_count(plan.batch, context.threads));

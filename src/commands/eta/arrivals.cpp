@@ -20,7 +20,9 @@ struct matched {
   std::vector<eta::track> runs;
   id_pool starts;
 
-  static std::string start_text(int seconds) { return std::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60); }
+  static std::string start_text(int seconds) {
+    return std::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  }
 
   void add_rows(eta::track const& run, local_clock& clock, table& batch) const {
     auto const& trip = feed.trips[run.trip];
@@ -33,9 +35,20 @@ struct matched {
       auto const& call = trip.calls[i];
       auto const& own = run.stops[i];
       auto const before = i == 0 ? 0 : i == 1 ? run.stops[0].departure : run.stops[i - 1].arrival;
-      std::array<std::int64_t, 13> const cells{run.day, run.trip, trip.route, run.vehicle, call.sequence, call.stop, instant(own.arrival), instant(own.departure),
-                                               origin + (i == 0 ? call.departure : call.arrival), instant(own.known),
-                                               before != 0 && own.arrival != 0 ? std::int64_t{own.arrival} - before : no_integer, call.is_timepoint ? 1 : 0, start};
+      std::array<std::int64_t, 13> const cells{
+          run.day,
+          run.trip,
+          trip.route,
+          run.vehicle,
+          call.sequence,
+          call.stop,
+          instant(own.arrival),
+          instant(own.departure),
+          origin + (i == 0 ? call.departure : call.arrival),
+          instant(own.known),
+          before != 0 && own.arrival != 0 ? std::int64_t{own.arrival} - before : no_integer,
+          call.is_timepoint ? 1 : 0,
+          start};
       for (std::size_t j = 0; j < batch.size(); ++j) batch[j].integers.push_back(cells.at(j));
     }
   }
@@ -55,37 +68,58 @@ result run(call const& job) {
     passages += one.passages, stops += one.stops.size();
     if (one.start_time != eta::no_start) found->starts.add(matched::start_text(one.start_time));
   }
-  json summary{{"finding", std::format("Matched {:.0f}% of {}, and found {} on {}.", 100.0 * static_cast<double>(reports.outcomes[0]) / static_cast<double>(log.rows), counted(log.rows, "report"),
-                                       counted(passages, "stop passage"), counted(found->runs.size(), "run"))},
-               {"vehicles", reports.vehicles.size()}, {"runs", found->runs.size()}, {"passages", passages}, {"stops_not_observed", stops - passages},
+  json summary{{"finding", std::format("Matched {:.0f}% of {}, and found {} on {}.",
+                                       100.0 * static_cast<double>(reports.outcomes[0]) / static_cast<double>(log.rows),
+                                       counted(log.rows, "report"), counted(passages, "stop passage"),
+                                       counted(found->runs.size(), "run"))},
+               {"vehicles", reports.vehicles.size()},
+               {"runs", found->runs.size()},
+               {"passages", passages},
+               {"stops_not_observed", stops - passages},
                {"next", "`tripcast eta evaluate` shows how well arrivals can be forecast from these."}};
   auto const page = [log, matched_reports = reports.outcomes[0]](report::page& report) {
     std::vector<std::string> labels{"matched"};
     std::vector values{static_cast<double>(matched_reports)};
-    for (auto const& [cause, tally] : log.dropped) labels.push_back(cause), values.push_back(static_cast<double>(tally.rows));
-    report.add("What became of the reports", "Layovers and drives to the first stop are off the route or jumps.", report::bars("reports", labels, values));
+    for (auto const& [cause, tally] : log.dropped)
+      labels.push_back(cause), values.push_back(static_cast<double>(tally.rows));
+    report.add("What became of the reports", "Layovers and drives to the first stop are off the route or jumps.",
+               report::bars("reports", labels, values));
   };
   job.context.record(std::move(log));
-  table columns{{"service_date", column_type::date}, text_column("trip_id", feed.trip_ids.names()), text_column("route_id", feed.route_ids.names()),
-                text_column("vehicle_id", reports.vehicles.names()), {"stop_sequence", column_type::integer}, text_column("stop_id", feed.stop_ids.names())};
-  for (auto const* name : {"arrival", "departure", "scheduled_arrival", "known_at"}) columns.push_back({name, column_type::instant});
+  table columns{{"service_date", column_type::date},
+                text_column("trip_id", feed.trip_ids.names()),
+                text_column("route_id", feed.route_ids.names()),
+                text_column("vehicle_id", reports.vehicles.names()),
+                {"stop_sequence", column_type::integer},
+                text_column("stop_id", feed.stop_ids.names())};
+  for (auto const* name : {"arrival", "departure", "scheduled_arrival", "known_at"})
+    columns.push_back({name, column_type::instant});
   columns.insert(columns.end(), {{"link_seconds", column_type::integer}, {"timepoint", column_type::integer}});
   if (found->starts.size() > 0) columns.push_back(text_column("start_time", found->starts.names()));
   auto const add_runs = [found, clock = local_clock(feed.timezone)](table& batch, std::size_t part) mutable {
-    for (auto const& one : found->runs | std::views::drop(part * together) | std::views::take(together)) found->add_rows(one, clock, batch);
+    for (auto const& one : found->runs | std::views::drop(part * together) | std::views::take(together))
+      found->add_rows(one, clock, batch);
   };
-  return {table_stream(columns, block_count(found->runs.size(), together), add_runs), [summary] { return summary; }, page};
+  return {table_stream(columns, block_count(found->runs.size(), together), add_runs), [summary] { return summary; },
+          page};
 }
 
 }  // namespace
 
 command eta_arrivals() {
-  return {"eta", "arrivals", "Derive stop passages from vehicle positions",
-          "Positions are timestamp, vehicle_id, latitude, longitude and perhaps trip_id, route_id and start_time; or TIDES vehicle_locations; or GTFS-Realtime .pb files. Writes a row for "
-          "every stop of every run, with when each passage became known.",
-          std::vector{input("positions", "files, globs, or folders of .pb snapshots").repeated(), gtfs_option().required(),
-                      number_option("radius", "metres along the route within which a vehicle is at a stop", "30", 1, 2000), out_option("the arrivals", io::table_extensions())} + report_options(),
-          io::table_extensions(), run};
+  return {
+      "eta",
+      "arrivals",
+      "Derive stop passages from vehicle positions",
+      "Positions are timestamp, vehicle_id, latitude, longitude and perhaps trip_id, route_id and start_time; or TIDES "
+      "vehicle_locations; or GTFS-Realtime .pb files. Writes a row for "
+      "every stop of every run, with when each passage became known.",
+      std::vector{input("positions", "files, globs, or folders of .pb snapshots").repeated(), gtfs_option().required(),
+                  number_option("radius", "metres along the route within which a vehicle is at a stop", "30", 1, 2000),
+                  out_option("the arrivals", io::table_extensions())} +
+          report_options(),
+      io::table_extensions(),
+      run};
 }
 
 }  // namespace tripcast::commands

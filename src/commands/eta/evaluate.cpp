@@ -31,7 +31,10 @@ json link_rows(evaluation const& found) {
   for (id_index link = 0; link < found.arrivals.links.size(); ++link) {
     auto const& tally = found.scores[found.best].by_link[link];
     auto const [from, to] = found.arrivals.links[link];
-    if (tally.absolute.weight > 0) rows.push_back(with_errors({{"from", stop_name(from, found.arrivals, found.feed)}, {"to", stop_name(to, found.arrivals, found.feed)}}, tally));
+    if (tally.absolute.weight > 0)
+      rows.push_back(with_errors(
+          {{"from", stop_name(from, found.arrivals, found.feed)}, {"to", stop_name(to, found.arrivals, found.feed)}},
+          tally));
   }
   std::stable_sort(rows.begin(), rows.end(), [](json const& a, json const& b) { return a["mae"] > b["mae"]; });
   return rows;
@@ -39,20 +42,28 @@ json link_rows(evaluation const& found) {
 
 void draw(evaluation const& found, report::page& page) {
   auto const& best = found.scores[found.best];
-  page.add("Forecasts of later passages", "MAE is in seconds and the rest in per cent. The ETA Accuracy Benchmark rewards forecasting early, so read it with the MAE.", report::table(found.summary["methods"]));
+  page.add("Forecasts of later passages",
+           "MAE is in seconds and the rest in per cent. The ETA Accuracy Benchmark rewards forecasting early, so read "
+           "it with the MAE.",
+           report::table(found.summary["methods"]));
   auto const& firsts = eta::method_score::horizon_minutes;
   std::vector<report::series> lines;
   for (auto const& one : found.scores) {
     auto& line = lines.emplace_back(one.name);
     for (auto const& tally : one.by_horizon) line.values.push_back(tally.absolute.value());
   }
-  page.add("Error by horizon", "Each point is for the horizons from there to the next.", report::lines({"minutes until the real arrival", "MAE, seconds"}, std::vector<double>(firsts.begin(), firsts.end()), lines));
-  page.add("Forecast against real", "A sample of " + best.name + "'s forecasts.", report::scatter({"real minutes to the stop", "forecast minutes"}, best.real_minutes, best.forecast_minutes));
-  page.add("By horizon", best.name + ", with the coverage of its 80% interval.", report::table(found.summary["by_horizon"]));
+  page.add("Error by horizon", "Each point is for the horizons from there to the next.",
+           report::lines({"minutes until the real arrival", "MAE, seconds"},
+                         std::vector<double>(firsts.begin(), firsts.end()), lines));
+  page.add("Forecast against real", "A sample of " + best.name + "'s forecasts.",
+           report::scatter({"real minutes to the stop", "forecast minutes"}, best.real_minutes, best.forecast_minutes));
+  page.add("By horizon", best.name + ", with the coverage of its 80% interval.",
+           report::table(found.summary["by_horizon"]));
   page.add("By route", best.name + ".", report::table(found.summary["by_route"]));
   add_time_distance(page, found.arrivals, found.feed);
   add_link_speeds(page, found.arrivals, found.feed);
-  page.add("The hardest links", "The error in the time to the next stop. --links-out writes them all.", report::table(found.summary["worst_links"]));
+  page.add("The hardest links", "The error in the time to the next stop. --links-out writes them all.",
+           report::table(found.summary["worst_links"]));
 }
 
 result run(call const& job) {
@@ -62,8 +73,11 @@ result run(call const& job) {
   auto const from = instant_of(job.args, "from", feed.timezone).value_or(eta::default_test_start(arrivals));
   auto const methods = job.args.has("method") ? id_pool(job.args.all("method")).names() : eta::method_names();
   scores = eta::score_methods(arrivals, from, methods, job.args.number("quantile"), job.context);
-  if (scores[0].all.absolute.weight == 0) throw input_error("", "no passage after --from has a later one to forecast", "Give an earlier --from.");
-  best = std::ranges::min_element(scores.begin(), scores.begin() + std::ssize(methods), {}, [](auto const& one) { return one.all.absolute.value(); }) - scores.begin();
+  if (scores[0].all.absolute.weight == 0)
+    throw input_error("", "no passage after --from has a later one to forecast", "Give an earlier --from.");
+  best = std::ranges::min_element(scores.begin(), scores.begin() + std::ssize(methods), {},
+                                  [](auto const& one) { return one.all.absolute.value(); }) -
+         scores.begin();
   json rows = json::array(), by_horizon = json::array(), by_route = json::array();
   auto const add = [](json& list, json label, eta::error_tally const& tally) {
     if (tally.absolute.weight == 0) return;
@@ -75,28 +89,52 @@ result run(call const& job) {
     if (one.all.absolute.weight > 0) rows.back()["benchmark"] = one.benchmark();
   }
   auto const& own = scores[best];
-  for (std::size_t i = 0; i < own.by_horizon.size(); ++i) add(by_horizon, {{"from_minutes", eta::method_score::horizon_minutes.at(i)}}, own.by_horizon.at(i));
-  for (id_index route = 0; route < own.by_route.size(); ++route) add(by_route, {{"route", arrivals.routes[route]}}, own.by_route[route]);
+  for (std::size_t i = 0; i < own.by_horizon.size(); ++i)
+    add(by_horizon, {{"from_minutes", eta::method_score::horizon_minutes.at(i)}}, own.by_horizon.at(i));
+  for (id_index route = 0; route < own.by_route.size(); ++route)
+    add(by_route, {{"route", arrivals.routes[route]}}, own.by_route[route]);
   auto const links = link_rows(*found);
-  auto const baseline = std::ranges::find(scores, scores.size() > methods.size() ? "timetable + delay" : "history", &eta::method_score::name);
-  summary = {{"finding", std::format("On later passages, {} is off by {:.0f} seconds on average and scores {:.0f}% on the ETA Accuracy Benchmark{}.", own.name, own.all.absolute.value(), own.benchmark(),
-                                     baseline == scores.end() ? "" : std::format(", against {:.0f} seconds and {:.0f}% for {}", baseline->all.absolute.value(), baseline->benchmark(), baseline->name))},
-             {"test_from", time_text(local_clock(feed.timezone).to_local(from))}, {"methods", rows}, {"by_horizon", by_horizon}, {"by_route", by_route},
-             {"worst_links", json(links.begin(), links.begin() + std::min<std::ptrdiff_t>(10, std::ssize(links)))},
-             {"next", std::format("`tripcast eta fit --method {}` fits it to all the arrivals.", own.name)}};
-  return {{}, [found] { return found->summary; }, [found](report::page& page) { draw(*found, page); },
-          {{"links-out", [links] { return table_of(links, {{"from", column_type::text}, {"to", column_type::text}, {"forecasts"}, {"mae"}, {"mape"}}); }}}};
+  auto const baseline = std::ranges::find(scores, scores.size() > methods.size() ? "timetable + delay" : "history",
+                                          &eta::method_score::name);
+  summary = {
+      {"finding", std::format("On later passages, {} is off by {:.0f} seconds on average and scores {:.0f}% on the ETA "
+                              "Accuracy Benchmark{}.",
+                              own.name, own.all.absolute.value(), own.benchmark(),
+                              baseline == scores.end() ? ""
+                                                       : std::format(", against {:.0f} seconds and {:.0f}% for {}",
+                                                                     baseline->all.absolute.value(),
+                                                                     baseline->benchmark(), baseline->name))},
+      {"test_from", time_text(local_clock(feed.timezone).to_local(from))},
+      {"methods", rows},
+      {"by_horizon", by_horizon},
+      {"by_route", by_route},
+      {"worst_links", json(links.begin(), links.begin() + std::min<std::ptrdiff_t>(10, std::ssize(links)))},
+      {"next", std::format("`tripcast eta fit --method {}` fits it to all the arrivals.", own.name)}};
+  return {{},
+          [found] { return found->summary; },
+          [found](report::page& page) { draw(*found, page); },
+          {{"links-out", [links] {
+              return table_of(
+                  links, {{"from", column_type::text}, {"to", column_type::text}, {"forecasts"}, {"mae"}, {"mape"}});
+            }}}};
 }
 
 }  // namespace
 
 command eta_evaluate() {
-  return {"eta", "evaluate", "Replay later days with every method, beside the timetable",
+  return {"eta",
+          "evaluate",
+          "Replay later days with every method, beside the timetable",
           "Fits on what was known before --from, and scores the forecasts issued after it by route, link and horizon.",
-          std::vector{arrivals_input(), gtfs_option(), flow_option(), methods_option(eta::method_names()),
-                      text_option("from", "INSTANT", "where the test begins (default: the last quarter of the days or, with under four, of the passages)"), quantile_option(),
-                      table_option("links-out", "the best method's error on every link")} + report_options(),
-          {}, run};
+          std::vector{
+              arrivals_input(), gtfs_option(), flow_option(), methods_option(eta::method_names()),
+              text_option(
+                  "from", "INSTANT",
+                  "where the test begins (default: the last quarter of the days or, with under four, of the passages)"),
+              quantile_option(), table_option("links-out", "the best method's error on every link")} +
+              report_options(),
+          {},
+          run};
 }
 
 }  // namespace tripcast::commands

@@ -18,29 +18,39 @@ using io::value_kind;
 
 class position_reader {
  public:
-  position_reader(geo::timetable const& feed, eta::archive& reports, call const& job) : feed_(feed), reports_(reports), job_(job), trips_(feed.trip_ids), routes_(feed.route_ids) {}
+  position_reader(geo::timetable const& feed, eta::archive& reports, call const& job)
+      : feed_(feed), reports_(reports), job_(job), trips_(feed.trip_ids), routes_(feed.route_ids) {}
 
   input_log log;
 
   void read_tables(io::table_source const& paths) {
     enum { time, vehicle, trip, route, lat, lon, start, kind };
     id_pool kinds;
-    auto const id = [](char const* name, std::vector<std::string> others, id_pool& pool) { return role{name, value_kind::id, std::move(others), &pool}.optional().or_blank(); };
-    io::table_reader rows(paths, {{"timestamp", value_kind::any_time, {"event_timestamp", "vehicle.timestamp", "time"}},
-                                  {"vehicle_id", value_kind::id, {"vehicle.vehicle.id", "vehicle", "bus"}, &reports_.vehicles},
-                                  id("trip_id", {"trip_id_scheduled", "vehicle.trip.trip_id", "trip"}, trips_), id("route_id", {"vehicle.trip.route_id", "route"}, routes_),
-                                  {"latitude", value_kind::number, {"lat", "vehicle.position.latitude"}}, {"longitude", value_kind::number, {"lon", "lng", "vehicle.position.longitude"}},
-                                  id("start_time", {"vehicle.trip.start_time"}, starts_), id("trip_type", {}, kinds)}, job_.files);
+    auto const id = [](char const* name, std::vector<std::string> others, id_pool& pool) {
+      return role{name, value_kind::id, std::move(others), &pool}.optional().or_blank();
+    };
+    io::table_reader rows(paths,
+                          {{"timestamp", value_kind::any_time, {"event_timestamp", "vehicle.timestamp", "time"}},
+                           {"vehicle_id", value_kind::id, {"vehicle.vehicle.id", "vehicle", "bus"}, &reports_.vehicles},
+                           id("trip_id", {"trip_id_scheduled", "vehicle.trip.trip_id", "trip"}, trips_),
+                           id("route_id", {"vehicle.trip.route_id", "route"}, routes_),
+                           {"latitude", value_kind::number, {"lat", "vehicle.position.latitude"}},
+                           {"longitude", value_kind::number, {"lon", "lng", "vehicle.position.longitude"}},
+                           id("start_time", {"vehicle.trip.start_time"}, starts_),
+                           id("trip_type", {}, kinds)},
+                          job_.files);
     local_clock clock(feed_.timezone);
     while (rows.next()) {
-      auto const id_at = [&](std::size_t role_index, std::size_t i) { return rows.has(role_index) ? rows.ids(role_index)[i] : no_id; };
+      auto const id_at = [&](std::size_t role_index, std::size_t i) {
+        return rows.has(role_index) ? rows.ids(role_index)[i] : no_id;
+      };
       for (std::size_t i = 0; i < rows.size(); ++i) {
         if (id_at(kind, i) != no_id && header_key(kinds[id_at(kind, i)]) != "inservice") {
           log.drop("not in service");
           continue;
         }
-        add(rows.has_instants() ? rows.times(time)[i] : clock.to_instant(rows.times(time)[i]), rows.ids(vehicle)[i], id_at(trip, i), id_at(route, i), id_at(start, i),
-            {rows.numbers(lat)[i], rows.numbers(lon)[i]});
+        add(rows.has_instants() ? rows.times(time)[i] : clock.to_instant(rows.times(time)[i]), rows.ids(vehicle)[i],
+            id_at(trip, i), id_at(route, i), id_at(start, i), {rows.numbers(lat)[i], rows.numbers(lon)[i]});
       }
     }
     auto const& own = rows.checked_log();
@@ -58,7 +68,8 @@ class position_reader {
     auto const id = [](std::string_view text, id_pool& pool) { return text.empty() ? no_id : pool.add(text); };
     bool const is_feed = io::read_vehicle_positions(bytes, [&](io::vehicle_position const& one) {
       ++log.rows;
-      add(one.time, reports_.vehicles.add(one.vehicle), id(one.trip, trips_), id(one.route, routes_), id(one.start_time, starts_), one.place.value_or(geo::point{}));
+      add(one.time, reports_.vehicles.add(one.vehicle), id(one.trip, trips_), id(one.route, routes_),
+          id(one.start_time, starts_), one.place.value_or(geo::point{}));
     });
     if (!is_feed) ++log.rows, log.drop("file that is not a GTFS-Realtime message", 1, path.string());
   }
@@ -68,11 +79,15 @@ class position_reader {
     if (!fits_32_bits(time) || time < midnight_of(2)) return log.drop("impossible time");
     if (!geo::is_on_earth(place) || place == geo::point{}) return log.drop("no position");
     if (trip != no_id && trip >= feed_.trips.size()) return log.drop("trip not in the feed", 1, trips_[trip]);
-    if (trip == no_id && route != no_id && route >= feed_.route_ids.size()) return log.drop("route not in the feed", 1, routes_[route]);
-    while (start_seconds_.size() < starts_.size()) start_seconds_.push_back(io::parse_service_time(starts_[start_seconds_.size()]).value_or(eta::no_start));
+    if (trip == no_id && route != no_id && route >= feed_.route_ids.size())
+      return log.drop("route not in the feed", 1, routes_[route]);
+    while (start_seconds_.size() < starts_.size())
+      start_seconds_.push_back(io::parse_service_time(starts_[start_seconds_.size()]).value_or(eta::no_start));
     bool const needs_start = start != no_id && trip != no_id && !feed_.trips[trip].frequencies.empty();
-    reports_.add({static_cast<std::uint32_t>(time), vehicle, trip, route, needs_start ? start_seconds_[start] : eta::no_start,
-                  static_cast<std::int32_t>(std::lrint(place.lat * 1e7)), static_cast<std::int32_t>(std::lrint(place.lon * 1e7))});
+    reports_.add({static_cast<std::uint32_t>(time), vehicle, trip, route,
+                  needs_start ? start_seconds_[start] : eta::no_start,
+                  static_cast<std::int32_t>(std::lrint(place.lat * 1e7)),
+                  static_cast<std::int32_t>(std::lrint(place.lon * 1e7))});
   }
 
   geo::timetable const& feed_;
@@ -93,10 +108,13 @@ input_log read_positions(geo::timetable const& feed, eta::archive& reports, call
       continue;
     }
     auto const before = snapshots.size();
-    std::ranges::copy_if(fs::recursive_directory_iterator(word), std::back_inserter(snapshots), [](fs::path const& path) { return extension_of(path) == ".pb"; });
-    if (snapshots.size() == before) throw input_error(word, "the folder has no .pb file", "Give tables by name or by a glob.");
+    std::ranges::copy_if(fs::recursive_directory_iterator(word), std::back_inserter(snapshots),
+                         [](fs::path const& path) { return extension_of(path) == ".pb"; });
+    if (snapshots.size() == before)
+      throw input_error(word, "the folder has no .pb file", "Give tables by name or by a glob.");
   }
-  for (auto const& path : expand_globs(patterns)) extension_of(path) == ".pb" ? snapshots.push_back(path) : tables.push_back(path.string());
+  for (auto const& path : expand_globs(patterns))
+    extension_of(path) == ".pb" ? snapshots.push_back(path) : tables.push_back(path.string());
   position_reader reader(feed, reports, job);
   if (!tables.empty()) reader.read_tables(tables);
   for (std::size_t i = 0; i < snapshots.size(); ++i) {

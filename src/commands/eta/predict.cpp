@@ -23,8 +23,15 @@ struct replay_job {
       auto const& run = arrivals.runs[one.run];
       auto const& from = arrivals.calls[one.call];
       for (auto row = one.first; row < one.end; ++row) {
-        std::array<std::int64_t, 9> const cells{run.day, run.trip, from.sequence, arrivals.calls[one.call + 1 + row - one.first].sequence, shown(from.known),
-                                                shown(made[row].arrival), shown(made[row].low), shown(made[row].high), run.start == no_id ? no_integer : run.start};
+        std::array<std::int64_t, 9> const cells{run.day,
+                                                run.trip,
+                                                from.sequence,
+                                                arrivals.calls[one.call + 1 + row - one.first].sequence,
+                                                shown(from.known),
+                                                shown(made[row].arrival),
+                                                shown(made[row].low),
+                                                shown(made[row].high),
+                                                run.start == no_id ? no_integer : run.start};
         for (std::size_t j = 0; j < columns.size(); ++j) columns[j].integers.push_back(cells.at(j));
       }
     }
@@ -36,9 +43,12 @@ result run(call const& job) {
   auto const file = read_model(job.args.text("model"), "eta");
   auto const task = std::make_shared<replay_job>(eta::model::load(file));
   auto const& model = task->model;
-  if (job.args.has("flow") && file.header.at("has_flow") == false) throw call_error("the model was fitted without --flow", "Leave it out, or fit with it.");
-  if (!job.args.has("flow") && file.header.at("has_flow") == true) job.context.warn("the model was fitted with --flow, so without it traffic is taken as usual");
-  std::uint32_t const known_until = file.header.at("known_until"), from = instant_of(job.args, "from", model.timezone).value_or(known_until + 1);
+  if (job.args.has("flow") && file.header.at("has_flow") == false)
+    throw call_error("the model was fitted without --flow", "Leave it out, or fit with it.");
+  if (!job.args.has("flow") && file.header.at("has_flow") == true)
+    job.context.warn("the model was fitted with --flow, so without it traffic is taken as usual");
+  std::uint32_t const known_until = file.header.at("known_until"),
+                      from = instant_of(job.args, "from", model.timezone).value_or(known_until + 1);
   if (from <= known_until) job.context.warn("the model was fitted on passages after --from, which flatters it");
   task->arrivals = read_arrivals(model.timezone, job);
   auto const& arrivals = task->arrivals;
@@ -51,16 +61,25 @@ result run(call const& job) {
       auto const batches = task->replay->next_batches(8);
       if (batches.empty()) return;
       std::vector<std::vector<eta::arrival_forecast>> made(batches.size());
-      parallel_for(job.context, batches.size(), [&](std::size_t i) { made[i] = task->model.forecast(task->arrivals, batches[i], quantile); });
+      parallel_for(job.context, batches.size(),
+                   [&](std::size_t i) { made[i] = task->model.forecast(task->arrivals, batches[i], quantile); });
       for (std::size_t i = 0; i < batches.size(); ++i) task->add_rows(batches[i], made[i], columns);
     }
   };
-  table columns{{"service_date", column_type::date}, text_column("trip_id", arrivals.trips.names()), {"from_sequence", column_type::integer}, {"stop_sequence", column_type::integer}};
-  for (auto const* name : {"issued_at", "arrival", "low", "high"}) columns.push_back({name, arrivals.has_instants ? column_type::instant : column_type::clock_time});
+  table columns{{"service_date", column_type::date},
+                text_column("trip_id", arrivals.trips.names()),
+                {"from_sequence", column_type::integer},
+                {"stop_sequence", column_type::integer}};
+  for (auto const* name : {"issued_at", "arrival", "low", "high"})
+    columns.push_back({name, arrivals.has_instants ? column_type::instant : column_type::clock_time});
   if (arrivals.starts.size() > 0) columns.push_back(text_column("start_time", arrivals.starts.names()));
   auto const summary = [task] {
-    return json{{"finding", std::format("Forecast {} from {}.", counted(task->rows, "arrival"), counted(task->forecasts, "passage"))}, {"method", task->model.method},
-                {"next", task->rows > 0 ? "low and high bound an 80% interval." : "No passage became known after --from; give an earlier one, or later arrivals."}};
+    return json{
+        {"finding",
+         std::format("Forecast {} from {}.", counted(task->rows, "arrival"), counted(task->forecasts, "passage"))},
+        {"method", task->model.method},
+        {"next", task->rows > 0 ? "low and high bound an 80% interval."
+                                : "No passage became known after --from; give an earlier one, or later arrivals."}};
   };
   return {table_stream(columns, parts, add_part), summary};
 }
@@ -68,11 +87,16 @@ result run(call const& job) {
 }  // namespace
 
 command eta_predict() {
-  return {"eta", "predict", "Replay passages, and forecast every later stop from each",
-          "Whenever a passage becomes known, it forecasts the rest of that trip from what was known by then. Writes service_date, trip_id, from_sequence, stop_sequence, issued_at, arrival, low, high.",
-          {input("model", "a model from `eta fit`"), arrivals_input(), text_option("from", "INSTANT", "the first moment of issue (default: just after the fit's last passage)"), flow_option(),
-           quantile_option(), out_option("the forecasts", io::table_extensions())},
-          io::table_extensions(), run};
+  return {"eta",
+          "predict",
+          "Replay passages, and forecast every later stop from each",
+          "Whenever a passage becomes known, it forecasts the rest of that trip from what was known by then. Writes "
+          "service_date, trip_id, from_sequence, stop_sequence, issued_at, arrival, low, high.",
+          {input("model", "a model from `eta fit`"), arrivals_input(),
+           text_option("from", "INSTANT", "the first moment of issue (default: just after the fit's last passage)"),
+           flow_option(), quantile_option(), out_option("the forecasts", io::table_extensions())},
+          io::table_extensions(),
+          run};
 }
 
 }  // namespace tripcast::commands
