@@ -76,6 +76,28 @@ void adam_update(std::span<float> weights, float const* gradient, float* mean, f
   });
 }
 
+void row_product(std::span<float const> row, float const* matrix, std::span<float> result) {
+  hn::ScalableTag<float> const d;
+  constexpr std::size_t together = 8;
+  std::size_t const lanes = hn::Lanes(d), width = result.size();
+  std::size_t first = 0;
+  for (; first + together * lanes <= width; first += together * lanes) {
+    hn::Vec<decltype(d)> sums[together];
+    for (auto& sum : sums) sum = hn::Zero(d);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < together; ++k)
+        sums[k] = hn::MulAdd(hn::Set(d, row[i]), hn::LoadU(d, matrix + i * width + first + k * lanes), sums[k]);
+    }
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < together; ++k) hn::StoreU(sums[k], d, &result[first + k * lanes]);
+  }
+  for (; first < width; ++first) {
+    result[first] = 0;
+    for (std::size_t i = 0; i < row.size(); ++i) result[first] += row[i] * matrix[i * width + first];
+  }
+}
+
 float lstm_cell(lstm_step step, std::span<float const> head) {
   using wide = hn::ScalableTag<float>;
   wide const d;
@@ -154,11 +176,16 @@ HWY_EXPORT(add_bias);
 HWY_EXPORT(rectify_gradient);
 HWY_EXPORT(add_rows);
 HWY_EXPORT(adam_update);
+HWY_EXPORT(row_product);
 HWY_EXPORT(lstm_cell);
 HWY_EXPORT(block_distances);
 HWY_EXPORT(find_leaves);
 
 void exp_in_place(std::span<float> values) { HWY_DYNAMIC_DISPATCH(exp_in_place)(values); }
+
+void row_product(std::span<float const> row, float const* matrix, std::span<float> result) {
+  HWY_DYNAMIC_DISPATCH(row_product)(row, matrix, result);
+}
 
 float lstm_cell(lstm_step step, std::span<float const> head) { return HWY_DYNAMIC_DISPATCH(lstm_cell)(step, head); }
 

@@ -24,6 +24,9 @@ struct adam_step {
 };
 void adam_update(std::span<float> weights, float const* gradient, float* mean, float* square, adam_step step);
 
+// result = row . matrix. For one row, this is over before oneDNN has begun.
+void row_product(std::span<float const> row, float const* matrix, std::span<float> result);
+
 // One sequence's step through an LSTM. The gates come as sums and are squashed in place.
 struct lstm_step {
   float* gates;

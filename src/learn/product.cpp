@@ -8,6 +8,8 @@
 #include <tuple>
 #include <vector>
 
+#include "learn/kernels.h"
+
 // From <omp.h>, which clang-tidy cannot find among GCC's own headers.
 extern "C" int omp_get_max_threads() noexcept;
 extern "C" void omp_set_num_threads(int) noexcept;
@@ -88,6 +90,7 @@ bool has_native_bfloat16() {
 }
 
 void multiply(operand a, operand b, float* result, precision wanted) {
+  if (a.rows == 1 && !b.is_transposed) return row_product({a.values, a.columns}, b.values, {result, b.columns});
   one_thread const alone;
   thread_local multiplier mine;
   bool const is_worth_rounding = std::min({a.rows, a.columns, b.columns}) >= 64;

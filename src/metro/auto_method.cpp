@@ -35,8 +35,8 @@ struct correction {
     for (std::size_t i = 0; i < data.size(); ++i) data.offset.push_back(fitted.linear_logarithm(data.x.row(i)));
     fitted.trees = learn::fit_boosting(data, {},
                                        {.objective = "poisson",
-                                        .rate = 0.12,
-                                        .most_rounds = 90,
+                                        .rate = 0.08,
+                                        .most_rounds = 140,
                                         .leaves = 63,
                                         .bins = 63,
                                         .least_leaf_rows = 60,
@@ -50,7 +50,7 @@ struct correction {
 // Large pairs make most of the error, so they are drawn more often. The chance depends on inputs alone and biases
 // nothing.
 void add_examples(observed const& known, pair_inputs const& inputs, std::int64_t slot, double rows_per_trip,
-                  float recency, random_stream random, learn::examples& data) {
+                  random_stream random, learn::examples& data) {
   std::size_t const stations = known.stations();
   trip_square truth(stations * stations);
   for (auto const one : known.at(slot)) truth[one.origin * stations + one.destination] = one.trips;
@@ -59,7 +59,7 @@ void add_examples(observed const& known, pair_inputs const& inputs, std::int64_t
     if (inputs.usual(pair) == 0 || random.uniform() > rows_per_trip * (inputs.usual(pair) + 0.3)) continue;
     pairs.push_back(pair);
     data.y.push_back(truth[pair]);
-    data.weight.push_back(recency * std::pow(inputs.usual(pair) + 1, -0.3F));  // they vary by more than counting noise
+    data.weight.push_back(std::pow(inputs.usual(pair) + 1, -0.3F));  // they vary by more than counting noise
   }
   std::ranges::copy(inputs.of(pairs).values, std::back_inserter(data.x.values));
   data.x.rows = data.size();
@@ -87,12 +87,12 @@ class auto_forecaster : public forecaster {
                              static_cast<double>(now - first) / static_cast<double>(end - first));
       if (random.uniform() > slot_share) continue;
       state.advance_to(now);
-      float const recency = 0.1F + 1.3F * static_cast<float>(now - first) / static_cast<float>(end - first);
+
       parallel_for(known.context, horizons.size(), [&](std::size_t i) {
         auto const slot = now + horizons[i];
         if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 3)) return;
-        add_examples(known, {known, state, now, horizons[i]}, slot, 180e3 / trips / slot_share, recency,
-                     random.branch(slot), data[i]);
+        add_examples(known, {known, state, now, horizons[i]}, slot, 280e3 / trips / slot_share, random.branch(slot),
+                     data[i]);
       });
     }
     for (std::size_t i = 0; i < horizons.size(); ++i)

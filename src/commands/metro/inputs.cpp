@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <numeric>
 #include <set>
 
 #include "core/files.h"
@@ -180,6 +181,13 @@ metro::flow_table read_flows(call const& job, id_pool const& stations, bool may_
   return flows;
 }
 
+void warn_of_night_trips(metro::flow_table const& flows, metro::service_clock const& clock, run_context& context) {
+  double trips = 0;
+  for (auto const& [time, sums] : flows.row_sums)
+    trips += clock.time_of(clock.slot_from(time)) == time ? 0 : std::reduce(sums.begin(), sums.end());
+  if (trips > 0) context.warn(readable(trips) + " trips outside the service hours are left out");
+}
+
 std::vector<option> forecast_options() {
   auto horizons = text_option("horizons", "N,N,...", "how many slots ahead to forecast");
   horizons.default_value = "1";
@@ -197,6 +205,7 @@ std::vector<option> forecast_options() {
 metro::forecast_settings forecast_settings_of(metro::flow_table const& flows, call const& job) {
   auto const& args = job.args;
   metro::forecast_settings settings{metro::find_service_clock(flows, args.text("od"), 0.002)};
+  warn_of_night_trips(flows, settings.clock, job.context);
   int const slot = settings.clock.slot_seconds;
   settings.delay_slots =
       args.has("delay-slots") ? args.whole_number("delay-slots") : (seconds_per_hour + slot - 1) / slot;

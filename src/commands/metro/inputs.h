@@ -21,6 +21,8 @@ metro::network read_station_table(std::string const& path, call const& job);
 // The flows, and any --entries. They are put on `stations`; with `may_add`, on those and their own.
 metro::flow_table read_flows(call const& job, id_pool const& stations, bool may_add);
 
+void warn_of_night_trips(metro::flow_table const& flows, metro::service_clock const& clock, run_context& context);
+
 // --delay-slots, --horizons, --links and those of pca-knn.
 std::vector<option> forecast_options();
 metro::forecast_settings forecast_settings_of(metro::flow_table const& flows, call const& job);

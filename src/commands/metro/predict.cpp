@@ -112,6 +112,7 @@ result run(call const& job) {
     throw input_error(job.args.text("od"), "its slots are not those of the model",
                       std::format("Give slots of {} minutes.", settings.clock.slot_seconds / 60));
   }
+  warn_of_night_trips(task->flows, settings.clock, job.context);
   task->known.emplace(task->flows, task->days, settings, job.context);
   choose_slots(*task, job);
   auto const add_part = [task, forecast_of = task->model.start(*task->known)](table& batch, std::size_t i) {
