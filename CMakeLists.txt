@@ -1,7 +1,12 @@
-cmake_minimum_required(VERSION 4.0)
+cmake_minimum_required(VERSION 4.4)
 project(tripcast VERSION 0.1.0 LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "tripcast needs GCC 16. ./run build installs it.")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF) # or CMake leaves out -std, and clang-tidy parses C++17
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -11,12 +16,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/realtime.cmake)
+include(cmake/unity.cmake)
 add_realtime_messages(tripcast_realtime)
 
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -Wold-style-cast -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
   -Wimplicit-fallthrough -Wformat=2
   -Wno-missing-field-initializers # designated initialisers leave defaults out on purpose
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage> # takes a file of a unity build for a header
   -fno-math-errno -fno-semantic-interposition)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -27,6 +34,8 @@ target_compile_definitions(tripcast_engine PRIVATE TRIPCAST_VERSION="${PROJECT_V
 target_link_libraries(tripcast_engine PUBLIC nlohmann_json::nlohmann_json PRIVATE tripcast_dependencies tripcast_realtime)
 set(common_headers <algorithm> <chrono> <filesystem> <format> <functional> <map> <span> <nlohmann/json.hpp>)
 target_precompile_headers(tripcast_engine PRIVATE ${common_headers})
+compile_by_folder(tripcast_engine)
+set_source_files_properties(src/learn/kernels.cpp src/io/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 embed_assets(tripcast_engine)
 
 add_executable(tripcast src/cli/main.cpp)
@@ -48,5 +57,16 @@ if(BUILD_TESTING)
   target_compile_options(tripcast_tests PRIVATE -O0) # the engine does the work; this halves the build
   target_link_libraries(tripcast_tests PRIVATE tripcast_engine GTest::gmock GTest::gtest_main)
   target_precompile_headers(tripcast_tests PRIVATE ${common_headers} <gmock/gmock.h>)
+  compile_by_folder(tripcast_tests)
   gtest_discover_tests(tripcast_tests DISCOVERY_MODE PRE_TEST)
+
+  # The server is tested from outside, with the official GTFS-Realtime client and a browser.
+  find_program(NODE node REQUIRED)
+  configure_file(tests/serve/package.json node/package.json COPYONLY)
+  add_test(NAME serve.packages COMMAND ${NPM} install --no-audit --no-fund --no-package-lock WORKING_DIRECTORY node)
+  set_tests_properties(serve.packages PROPERTIES FIXTURES_SETUP node)
+  foreach(name replay live page)
+    add_test(NAME serve.${name} COMMAND ${NODE} --test ${PROJECT_SOURCE_DIR}/tests/serve/${name}.test.mjs)
+    set_tests_properties(serve.${name} PROPERTIES FIXTURES_REQUIRED node ENVIRONMENT TRIPCAST_BUILD=${PROJECT_BINARY_DIR})
+  endforeach()
 endif()

@@ -5,7 +5,7 @@ dependencies:
   # toolchain
   - gxx_linux-64=16
   - sysroot_linux-64=2.28
-  - cmake>=4
+  - cmake>=4.4
   - ninja
   # tables
   - libduckdb=1.5.1  # libduckdb-devel would pull this back to 1.0
@@ -28,17 +28,30 @@ dependencies:
   - highfive>=3.3
   # feeds
   - libprotobuf=7.35
+  - libboost-headers>=1.91
+  - libcurl>=8.23
   # application
   - cli11>=2.7
   - nlohmann_json>=3.12
   - tzdata
+  # the Python module, and the tables that it exchanges
+  - python=3.12  # the newest for which the latest pyarrow and pyproj are both built
+  - nanobind>=2.12
+  - scikit-build-core
+  - pip
+  - pyarrow>=25
+  - pandas>=3
+  - polars
+  - geopandas-base
+  - pyproj
+  - distributed
   # build-time data: the holiday table and the chart library
-  - python=3.12
   - holidays
-  - nodejs>=22
+  - nodejs=26
   # tests and linters
-  - gtest>=1.17
+  - gtest>=1.18
   - clang-tools=22
   - clang-22  # clang-tidy needs its built-in headers
+  - pytest
   - ruff
   - mypy

@@ -4,7 +4,7 @@
 //   tripcast_simulate counts FOLDER SENSORS two years of quarter-hourly counts
 //   tripcast_simulate metro FOLDER DAYS     quarter-hourly flows of 301 stations
 //   tripcast_simulate taps FOLDER CARDS     twenty days of taps
-//   tripcast_simulate buses FOLDER ROUTES   thirty days of positions, ten buses a route
+//   tripcast_simulate buses FOLDER ROUTES [DAYS]  positions of ten buses a route, for thirty days by default
 
 #include <format>
 #include <iostream>
@@ -41,7 +41,7 @@ void write_gps(city::simulated_city const& city, std::size_t phone_count, std::f
   }
 }
 
-void simulate(std::string const& kind, std::filesystem::path const& folder, std::size_t size) {
+void simulate(std::string const& kind, std::filesystem::path const& folder, std::size_t size, int days) {
   run_context context;
   context.memory_bytes *= 8;
   io::session files({}, context);
@@ -49,7 +49,7 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
   city::metro_system const metro(10, 15, 0);
   if (kind == "counts") return write(city::detectors(size, 730, 15, 0).counts(), "counts.parquet");
   if (kind == "metro") return write(metro.flows(static_cast<int>(size), 15), "flows.parquet");
-  if (kind == "buses") return commands::write_bus_inputs({size, 0}, 30, folder, ".parquet", files);
+  if (kind == "buses") return commands::write_bus_inputs({size, 0}, days, folder, ".parquet", files);
   if (kind == "taps") {
     write(metro.stations(), "stations.csv");
     return write(metro.taps(size, 20), "taps.parquet");
@@ -67,8 +67,8 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
 }  // namespace tripcast
 
 int main(int count, char** words) try {
-  if (count != 4) throw std::invalid_argument("usage: tripcast_simulate KIND FOLDER SIZE");
-  tripcast::simulate(words[1], words[2], std::stoul(words[3]));
+  if (count < 4) throw std::invalid_argument("usage: tripcast_simulate KIND FOLDER SIZE [DAYS]");
+  tripcast::simulate(words[1], words[2], std::stoul(words[3]), count > 4 ? std::stoi(words[4]) : 30);
   return 0;
 } catch (std::exception const& failure) {
   std::cerr << failure.what() << '\n';

@@ -11,7 +11,7 @@ add_library(tripcast_dependencies INTERFACE)
 target_link_libraries(tripcast_dependencies INTERFACE
   CLI11::CLI11 Eigen3::Eigen GDAL::GDAL GEOS::geos_c hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
 
-foreach(name duckdb _lightgbm dnnl uchardet iconv archive hdf5 z)
+foreach(name duckdb _lightgbm dnnl uchardet iconv archive hdf5 z curl)
   find_library(${name}_library ${name} REQUIRED)
   target_link_libraries(tripcast_dependencies INTERFACE ${${name}_library})
 endforeach()

@@ -1,4 +1,4 @@
-# Puts the chart library, the report's script and style, and the holiday table inside the program.
+# Puts the chart library, the pages' scripts and styles, the API's description and the holiday table inside the program.
 # Each becomes a NUL-terminated array named tripcast_asset_NAME.
 function(embed_assets target)
   set(folder ${PROJECT_BINARY_DIR}/assets)
@@ -19,24 +19,26 @@ function(embed_assets target)
     DEPENDS ${PROJECT_SOURCE_DIR}/scripts/holiday_table.py
     COMMENT "Listing public holidays")
 
+  set(server ${PROJECT_SOURCE_DIR}/src/commands/eta/serve/assets)
   file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/report/assets/*.js)
   set(script_files ${folder}/package/dist/echarts.min.js ${scripts})
   set(style_files ${PROJECT_SOURCE_DIR}/src/report/assets/page.css)
   set(holidays_files ${folder}/holidays.txt)
+  set(live_page_files ${server}/live.html)
+  set(live_script_files ${server}/map.js ${server}/live.js)
+  set(openapi_files ${server}/openapi.json)
 
-  set(code ".section .note.GNU-stack,\"\",@progbits\n.section .rodata\n")
-  foreach(name script style holidays)
-    string(APPEND code ".global tripcast_asset_${name}\ntripcast_asset_${name}:\n")
+  foreach(name script style holidays live_page live_script openapi)
+    string(APPEND code "unsigned char const tripcast_asset_${name}[] = {\n")
     foreach(file IN LISTS ${name}_files)
-      string(APPEND code ".incbin \"${file}\"\n.byte 10\n")
+      string(APPEND code "#embed \"${file}\" suffix(, 10,)\n")
+      list(APPEND all_files ${file})
     endforeach()
-    string(APPEND code ".byte 0\n")
+    string(APPEND code "0};\n")
   endforeach()
-  file(CONFIGURE OUTPUT ${folder}/assets.s CONTENT "${code}" @ONLY)
-  add_custom_command(
-    OUTPUT ${folder}/assets.o
-    COMMAND ${CMAKE_C_COMPILER} -c ${folder}/assets.s -o ${folder}/assets.o
-    DEPENDS ${folder}/assets.s ${script_files} ${style_files} ${holidays_files}
-    COMMENT "Embedding assets")
-  target_sources(${target} PRIVATE ${folder}/assets.o)
+  file(CONFIGURE OUTPUT ${folder}/assets.c CONTENT "${code}" @ONLY)
+  add_library(tripcast_assets OBJECT ${folder}/assets.c)
+  set_source_files_properties(${folder}/assets.c PROPERTIES OBJECT_DEPENDS "${all_files}")
+  set_target_properties(tripcast_assets PROPERTIES COMPILE_OPTIONS "" EXPORT_COMPILE_COMMANDS OFF)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:tripcast_assets>)
 endfunction()

@@ -38,7 +38,7 @@ std::map<std::string, std::string> bus_system::feed() const {
        "20250101,20351231\n"},
       {"routes.txt", "route_id,route_short_name,route_type\n"},
       {"stops.txt", "stop_id,stop_name,stop_lat,stop_lon\n"},
-      {"trips.txt", "route_id,service_id,trip_id,direction_id\n"},
+      {"trips.txt", "route_id,service_id,trip_id,direction_id,block_id\n"},
       {"stop_times.txt", "trip_id,arrival_time,departure_time,stop_id,stop_sequence,timepoint\n"}};
   for (std::size_t route = 0; route < routes_; ++route) {
     files["routes.txt"] += std::format("{0},{0},3\n", route + 1);
@@ -48,7 +48,7 @@ std::map<std::string, std::string> bus_system::feed() const {
                                           place(route, stop).lat, place(route, stop).lon);
     }
     for (int trip = 0; trip < trips; ++trip) {
-      files["trips.txt"] += std::format("{0},daily,T{0}-{1},{2}\n", route + 1, trip, trip % 2);
+      files["trips.txt"] += std::format("{0},daily,T{0}-{1},{2},{0}-{3}\n", route + 1, trip, trip % 2, bus_of(trip));
       for (int call = 0; call < stops; ++call) {
         files["stop_times.txt"] +=
             std::format("T{0}-{1},{2},{2},S{3}-{4},{5},{6:d}\n", route + 1, trip, time_text(due(trip, call)).substr(11),

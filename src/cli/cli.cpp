@@ -93,6 +93,7 @@ int run(std::vector<std::string> const& words, run_context& context, std::ostrea
     err << "tripcast: " << printable(text) << '\n';
   };
   context.on_warning = [&](std::string const& text) { say("warning: " + text); };
+  context.on_notice = say;
   command const* chosen = nullptr;
   try {
     return dispatch(words, chosen, context, out);

@@ -155,7 +155,7 @@ void tell_eta(fs::path const& folder, story& steps, io::session& files) {
   steps.run("eta evaluate", {arrivals, feed}, "When the bus will come", "eta-evaluate.html");
 }
 
-result run(call const& job) {
+result run_demo(call const& job) {
   fs::path const folder = job.args.text("out");
   std::error_code failure;
   if (fs::exists(folder, failure) && !fs::exists(folder / marker, failure) &&
@@ -215,7 +215,7 @@ command demo() {
           "Writes the city's input files, runs each tool on them, and links the reports from index.html.",
           {out},
           {},
-          run,
+          run_demo,
           true};
 }
 

@@ -18,10 +18,9 @@ void require_not_an_input(std::string const& output, command const& chosen, argu
     for (auto const& pattern : args.all(declared.name)) {
       std::error_code absent;
       bool const is_pattern = !fs::exists(pattern, absent) && pattern.find_first_of("*?[") != std::string::npos;
-      for (auto const& path : is_pattern ? expand_globs({pattern}) : std::vector<fs::path>{pattern}) {
-        if (fs::equivalent(path, output, absent))
-          throw call_error(output + " is an input of this command", "Write to another file.");
-      }
+      auto const is_output = [&](fs::path const& path) { return fs::equivalent(path, output, absent); };
+      if (is_pattern ? std::ranges::any_of(expand_globs({pattern}), is_output) : is_output(pattern))
+        throw call_error(output + " is an input of this command", "Write to another file.");
     }
   }
 }
@@ -87,7 +86,7 @@ json execute(command const& chosen, option_values given, run_context& context) {
     report::add_inputs(page, context.inputs, context.warnings);
     write_text(outputs.at("report").path(), report::to_html(page));
   }
-  context.check_stop();
+  if (!outputs.empty()) context.check_stop();
   for (auto& [name, file] : outputs) {
     file.commit();
     summary[summary.contains(name) ? name + "_file" : name] = args.text(name);

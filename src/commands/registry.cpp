@@ -19,29 +19,11 @@ std::vector<tool> const& tools() {
 
 std::vector<command> const& all_commands() {
   static auto const all = [] {
-    std::vector list{od_trips(),
-                     od_matrix(),
-                     od_fit(),
-                     od_predict(),
-                     od_evaluate(),
-                     od_compare(),
-                     od_convert(),
-                     counts_tidy(),
-                     counts_patterns(),
-                     counts_fit(),
-                     counts_predict(),
-                     counts_evaluate(),
-                     metro_chain(),
-                     metro_stations(),
-                     metro_what_if(),
-                     metro_fit(),
-                     metro_predict(),
-                     metro_evaluate(),
-                     eta_arrivals(),
-                     eta_fit(),
-                     eta_predict(),
-                     eta_evaluate(),
-                     demo()};
+    std::vector list{
+        od_trips(),     od_matrix(),      od_fit(),          od_predict(),   od_evaluate(),    od_compare(),
+        od_convert(),   counts_tidy(),    counts_patterns(), counts_fit(),   counts_predict(), counts_evaluate(),
+        metro_chain(),  metro_stations(), metro_what_if(),   metro_fit(),    metro_predict(),  metro_evaluate(),
+        eta_arrivals(), eta_fit(),        eta_predict(),     eta_evaluate(), eta_serve(),      demo()};
     for (auto& one : list) one.options = one.options + general_options();
     return list;
   }();

@@ -26,6 +26,11 @@ void run_context::warn(std::string const& text) {
   if (on_warning) on_warning(text);
 }
 
+void run_context::tell(std::string const& text) const {
+  std::scoped_lock const lock(mutex_);
+  if (on_notice) on_notice(text);
+}
+
 void run_context::record(input_log log) {
   if (log.dropped_rows() > 0) warn(log.file + ": " + log.describe_dropped());
   inputs.push_back(std::move(log));

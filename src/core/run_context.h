@@ -29,12 +29,14 @@ class run_context {
   std::filesystem::path temporary_root;             // the system's, if empty
   std::atomic<bool> const* stop_requested = nullptr;
   std::function<void(std::string_view task, double share_done)> on_progress;
-  std::function<void(std::string const&)> on_warning;
+  std::function<void(std::string const&)> on_warning, on_notice;
 
   std::vector<input_log> inputs;
   std::vector<std::string> warnings;
 
   void warn(std::string const& text);
+  // What a long-running job says as it goes. It is not kept.
+  void tell(std::string const& text) const;
   // Keeps the log for the summary, and warns of dropped rows.
   void record(input_log log);
 

@@ -36,6 +36,9 @@ std::unique_ptr<forecaster> fit_link_method(std::string const& method, replayed 
                                             run_context const& context);
 std::unique_ptr<forecaster> load_link_method(std::string const& method, model_file const& file);
 
+// Needs no fit, and is never saved.
+std::unique_ptr<forecaster> timetable_method();
+
 // Adds each forecast's link times up, in place. None counts as less than zero.
 void add_up_links(forecast_batch const& batch, std::vector<float>& seconds);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "core/statistics.h"
 
@@ -35,37 +34,37 @@ float link_history::usual(id_index link, float planned, std::size_t bin) const {
   return nearby.toward(own.time.toward(prior, 0.5F) * pace_[bin], 15);
 }
 
-// visit(run, call, the history's link, bin, usual time)
-void link_history::each_call(run_table const& table, std::span<id_index const> own_links,
-                             std::function<bool(std::size_t)> const& is_wanted, auto const& visit) const {
-  local_clock clock(table.timezone);
-  for (std::size_t i = 0; i < table.runs.size(); ++i) {
-    auto const& run = table.runs[i];
-    auto const calls = table.calls_of(run);
-    auto const earliest = std::ranges::min_element(
-        calls, {}, [](auto const& one) { return one.known - 1; });  // unknown wraps round to last
-    if (earliest->known == 0 || !is_wanted(i)) continue;
-    double time = earliest->time;
-    std::size_t const kind = std::max(0, weekday_of(run.day) - 4);
-    for (auto call = calls.begin(); call != calls.end(); ++call) {
-      auto const link = call->link == no_id ? no_id : own_links[call->link];
-      std::size_t const bin =
-          48 * kind + second_of_day(clock.to_local(call->due != 0 ? call->due : std::llround(time))) / 1800;
-      float const seconds =
-          call->link == no_id
-              ? 0
-              : usual(link, call->due != 0 && call[-1].due != 0 ? seconds_from(call[-1].due, call->due) : -1, bin);
-      if (call > earliest) time += links_.empty() ? typical_ : seconds;
-      visit(run, run.first + (call - calls.begin()), link, bin, seconds);
-    }
+// visit(call, the history's link, bin, usual time)
+void link_history::each_call(run_table const& table, run_table::run const& run, binding& bound,
+                             auto const& visit) const {
+  auto const calls = table.calls_of(run);
+  auto const earliest =
+      std::ranges::min_element(calls, {}, [](auto const& one) { return one.known - 1; });  // 0 goes last
+  if (earliest->known == 0 && earliest->due == 0) return;
+  double time = earliest->time;
+  std::size_t const kind = std::max(0, weekday_of(run.day) - 4);
+  for (auto call = calls.begin(); call != calls.end(); ++call) {
+    auto const link = call->link == no_id ? no_id : bound.links[call->link];
+    std::size_t const bin =
+        48 * kind + second_of_day(bound.clock.to_local(call->due != 0 ? call->due : std::llround(time))) / 1800;
+    float const seconds =
+        call->link == no_id
+            ? 0
+            : usual(link, call->due != 0 && call[-1].due != 0 ? seconds_from(call[-1].due, call->due) : -1, bin);
+    if (call > earliest) time += links_.empty() ? typical_ : seconds;
+    visit(run.first + (call - calls.begin()), link, bin, seconds);
   }
 }
 
 link_history::link_history(run_table const& table, std::function<bool(std::size_t)> const& is_used)
     : stops_(table.stops), trips_(table.trips) {
-  std::vector<id_index> same(table.links.size());
-  std::iota(same.begin(), same.end(), 0);
   for (auto const& [from, to] : table.links) links_.push_back({from, to});
+  auto same = bind(table);
+  auto const each_used_call = [&](auto const& visit) {
+    for (std::size_t i = 0; i < table.runs.size(); ++i) {
+      if (is_used(i)) each_call(table, table.runs[i], same, std::bind_front(visit, std::cref(table.runs[i])));
+    }
+  };
   tally all;
   for (std::size_t i = 0; i < table.runs.size(); ++i) {
     for (auto call = table.runs[i].first + 1; call < table.runs[i].end && is_used(i); ++call) {
@@ -87,7 +86,7 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
     std::array<tally, bins> paces{};
     auto binned = links_;
     for (auto& link : binned) link.time = {}, link.by_bin = {};
-    each_call(table, same, is_used, [&](auto const&, std::size_t call, id_index link, std::size_t bin, float seconds) {
+    each_used_call([&](run_table::run const&, std::size_t call, id_index link, std::size_t bin, float seconds) {
       if (std::isnan(table.took(call))) return;
       for (auto* own : {&binned[link].time, &binned[link].by_bin[bin]}) own->add(bounded(call, seconds));
       paces.at(bin).sum += bounded(call, seconds), paces.at(bin).count += links_[link].time.toward(0, 0);
@@ -101,7 +100,7 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
   }
 
   std::vector<std::vector<trip_record>> by_trip(table.trips.size());
-  each_call(table, same, is_used, [&](auto const& run, std::size_t call, id_index link, std::size_t, float seconds) {
+  each_used_call([&](run_table::run const& run, std::size_t call, id_index link, std::size_t, float seconds) {
     if (link == no_id || run.start != no_id) return;
     auto& records = by_trip[run.trip];
     records.resize(std::max(records.size(), run.end - run.first), {run.trip, no_id});
@@ -133,26 +132,37 @@ void link_history::save(model_file& file) const {
   file.put("pace", pace_);
 }
 
-void link_history::expect(run_table const& table, std::function<bool(std::size_t)> const& is_wanted,
-                          std::vector<expectation>& by_call) const {
-  auto const stops = table.stops.positions_in(stops_), trips = table.trips.positions_in(trips_);
+link_history::binding link_history::bind(run_table const& table) const {
+  auto const stops = table.stops.positions_in(stops_);
   std::map<std::pair<id_index, id_index>, id_index> known;
   for (id_index link = 0; link < links_.size(); ++link) known[{links_[link].from, links_[link].to}] = link;
-  std::vector<id_index> own_links;
+  binding bound{{}, table.trips.positions_in(trips_), local_clock(table.timezone)};
   for (auto const& [from, to] : table.links) {
     auto const found = known.find({stops[from], stops[to]});
-    own_links.push_back(found != known.end() ? found->second : no_id);
+    bound.links.push_back(found != known.end() ? found->second : no_id);
   }
+  return bound;
+}
+
+void link_history::expect_run(run_table const& table, run_table::run const& run, binding& bound,
+                              std::vector<expectation>& by_call) const {
   by_call.resize(table.calls.size());
-  std::span<trip_record const> own;
-  each_call(table, own_links, is_wanted,
-            [&](auto const& run, std::size_t call, id_index link, std::size_t, float seconds) {
-              if (call == run.first) own = std::ranges::equal_range(quirks_, trips[run.trip], {}, &trip_record::trip);
-              auto& expected = by_call[call] = {seconds, 0, link != no_id ? links_[link].delay.toward(0, 2) : 0};
-              auto const quirk = std::ranges::lower_bound(own, link, {}, &trip_record::link);
-              if (quirk != own.end() && quirk->link == link)
-                expected = {seconds, quirk->excess.toward(0, 2.5F), quirk->delay.toward(expected.delay, 2)};
-            });
+  auto const own = std::ranges::equal_range(quirks_, bound.trips[run.trip], {}, &trip_record::trip);
+  each_call(table, run, bound, [&](std::size_t call, id_index link, std::size_t, float seconds) {
+    auto& expected = by_call[call] = {seconds, 0, link != no_id ? links_[link].delay.toward(0, 2) : 0};
+    auto const quirk = std::ranges::lower_bound(own, link, {}, &trip_record::link);
+    if (quirk != own.end() && quirk->link == link)
+      expected = {seconds, quirk->excess.toward(0, 2.5F), quirk->delay.toward(expected.delay, 2)};
+  });
+}
+
+void link_history::expect(run_table const& table, std::function<bool(std::size_t)> const& is_wanted,
+                          std::vector<expectation>& by_call) const {
+  auto bound = bind(table);
+  by_call.resize(table.calls.size());
+  for (std::size_t i = 0; i < table.runs.size(); ++i) {
+    if (is_wanted(i)) expect_run(table, table.runs[i], bound, by_call);
+  }
 }
 
 }  // namespace tripcast::eta

@@ -29,6 +29,15 @@ class link_history {
   void expect(run_table const& table, std::function<bool(std::size_t run)> const& is_wanted,
               std::vector<expectation>& by_call) const;
 
+  // How one table's links and trips are known here.
+  struct binding {
+    std::vector<id_index> links, trips;
+    local_clock clock;
+  };
+  binding bind(run_table const& table) const;
+  void expect_run(run_table const& table, run_table::run const& run, binding& bound,
+                  std::vector<expectation>& by_call) const;
+
  private:
   static constexpr std::size_t bins = 3 * 48;  // half hours of weekdays, Saturdays and Sundays
   struct tally {
@@ -48,8 +57,7 @@ class link_history {
   };
 
   float usual(id_index link, float planned, std::size_t bin) const;
-  void each_call(run_table const& table, std::span<id_index const> own_links,
-                 std::function<bool(std::size_t)> const& is_wanted, auto const& visit) const;
+  void each_call(run_table const& table, run_table::run const& run, binding& bound, auto const& visit) const;
 
   id_pool stops_, trips_;
   float typical_ = 60;

@@ -114,7 +114,23 @@ class link_forecaster : public forecaster {
   learn::lstm lstm_;
 };
 
+class timetable_forecaster : public forecaster {
+ public:
+  std::vector<float> travel(forecast_batch const& batch) const override {
+    using enum forecast_batch::input;
+    std::vector<float> seconds(batch.x.rows);
+    for (std::size_t row = 0; row < seconds.size(); ++row)
+      seconds[row] =
+          batch.x.row(row)[usual] + std::lerp(batch.x.row(row)[lasting_any], batch.x.row(row)[weighted_any], 0.3F);
+    add_up_links(batch, seconds);
+    return seconds;
+  }
+  void save(model_file&) const override { expect(false, "a fitted model to save"); }
+};
+
 }  // namespace
+
+std::unique_ptr<forecaster> timetable_method() { return std::make_unique<timetable_forecaster>(); }
 
 void add_up_links(forecast_batch const& batch, std::vector<float>& seconds) {
   for (auto const& one : batch.forecasts) {

@@ -34,20 +34,47 @@ live_links::live_links(run_table const& table, std::vector<expectation> expected
       vehicles_(table.vehicles.size()),
       flows_(table.links.size()),
       entered_(table.links.size()) {
-  std::unordered_map<std::uint64_t, id_index> known;
   for (std::uint32_t run = 0; run < table.runs.size(); ++run) {
+    find_route_links(run);
     for (auto call = static_cast<std::uint32_t>(table.runs[run].first); call < table.runs[run].end; ++call) {
-      auto const& own = table.calls[call];
-      route_links_[call] = known
-                               .try_emplace(std::uint64_t{table.runs[run].route} << 32 |
-                                                (own.link != no_id ? own.link : table.links.size() + own.stop),
-                                            known.size())
-                               .first->second;
-      if (own.known != 0) events_.push_back({own.known, run, call});
+      if (table.calls[call].known != 0) events_.push_back({table.calls[call].known, run, call});
     }
   }
-  by_route_.resize(known.size());
   radix_sort(events_, [](event const& one) { return one.known; });
+}
+
+void live_links::find_route_links(std::size_t run) {
+  for (auto call = table_.runs[run].first; call < table_.runs[run].end; ++call) {
+    auto const& own = table_.calls[call];
+    auto const key =
+        std::uint64_t{table_.runs[run].route} << 32 | (own.link != no_id ? own.link : table_.links.size() + own.stop);
+    route_links_[call] = route_link_of_.try_emplace(key, route_link_of_.size()).first->second;
+  }
+  by_route_.resize(route_link_of_.size());
+}
+
+void live_links::open_run(std::size_t run, std::span<expectation const> expected) {
+  expected_.resize(table_.calls.size());
+  route_links_.resize(table_.calls.size());
+  runs_.resize(table_.runs.size());
+  runs_[run] = {};
+  std::ranges::copy(expected, &expected_[table_.runs[run].first]);
+  find_route_links(run);
+}
+
+void live_links::forget_vehicle(id_index vehicle) {
+  vehicles_.resize(std::max<std::size_t>(vehicles_.size(), vehicle + 1));
+  vehicles_[vehicle] = {};
+}
+
+void live_links::restore_link(id_index link, link_state const& state) {
+  any_[link] = state;
+  now_ = std::max(now_, state.last_known);
+}
+
+float live_links::likely_seconds(std::size_t call) const {
+  return std::max(0.0F, expected_[call].usual + expected_[call].trip_excess +
+                            any_[table_.calls[call].link].lasting.mean(now_, lasting_memory, 5));
 }
 
 // The link that ends at `call`, once both its ends are known.
@@ -86,19 +113,24 @@ void live_links::observe(event const& one) {
   entered.push_back(own.time);
 }
 
-bool live_links::advance(std::vector<std::pair<std::size_t, std::size_t>>& origins) {
-  origins.clear();
-  if (next_ == events_.size()) return false;
-  now_ = events_[next_].known;
+void live_links::observe_all(std::span<event const> together,
+                             std::vector<std::pair<std::size_t, std::size_t>>& origins) {
+  now_ = together[0].known;
   for (; next_flow_ < table_.flows.size() && table_.flows[next_flow_].time <= now_; ++next_flow_)
     flows_[table_.flows[next_flow_].link] = table_.flows[next_flow_];
-  auto const first = next_;
-  for (; next_ < events_.size() && events_[next_].known == now_; ++next_) observe(events_[next_]);
-  for (auto const& one : std::span(events_).subspan(first, next_ - first)) {
+  for (auto const& one : together) observe(one);
+  origins.clear();
+  for (auto const& one : together) {
     if (runs_[one.run].furthest == one.call + 1 && one.call + 1 < table_.runs[one.run].end)
       origins.emplace_back(one.run, one.call);
   }
-  return true;
+}
+
+bool live_links::advance(std::vector<std::pair<std::size_t, std::size_t>>& origins) {
+  auto const first = next_;
+  while (next_ < events_.size() && events_[next_].known == events_[first].known) ++next_;
+  if (next_ > first) observe_all(std::span(events_).subspan(first, next_ - first), origins);
+  return next_ > first;
 }
 
 void live_links::add_forecast(std::size_t run_index, std::size_t call, forecast_batch& batch) {

@@ -70,7 +70,6 @@ class live_links {
   double share_done() const { return static_cast<double>(next_) / static_cast<double>(events_.size() + 1); }
   void add_forecast(std::size_t run, std::size_t call, forecast_batch& batch);
 
- private:
   // An exponentially fading mean.
   struct fading {
     float sum = 0, weight = 0;
@@ -85,13 +84,26 @@ class live_links {
     std::uint32_t last_known = 0;
     std::array<std::uint32_t, 2> passed{};  // the last two passages at its end, the later first
   };
+  struct event {
+    std::uint32_t known, run, call;
+  };
+
+  // For a table that is filled as vehicles report: a run takes its place, and passages come an instant at a time.
+  void open_run(std::size_t run, std::span<expectation const> expected);
+  void observe_all(std::span<event const> together, std::vector<std::pair<std::size_t, std::size_t>>& origins);
+  void forget_vehicle(id_index vehicle);
+  // Over the link that ends at a call, without a model.
+  float likely_seconds(std::size_t call) const;
+  std::span<link_state const> link_states() const { return std::span(any_).first(table_.links.size()); }
+  void restore_link(id_index link, link_state const& state);
+
+ private:
   struct run_state {
     std::size_t furthest = 0;
     fading whole, recent;
   };
-  struct event {
-    std::uint32_t known, run, call;
-  };
+
+  void find_route_links(std::size_t run);
 
   void observe(event const& one);
   void observe_link(event const& one, std::size_t call);
@@ -102,6 +114,7 @@ class live_links {
   std::size_t next_ = 0, next_flow_ = 0;
   std::uint32_t now_ = 0;
   local_clock clock_;
+  std::unordered_map<std::uint64_t, id_index> route_link_of_;
   std::vector<id_index> route_links_;  // by call
   std::vector<link_state> any_, by_route_;
   std::vector<run_state> runs_;

@@ -31,6 +31,23 @@ int run_start(geo::timetable::trip const& trip, double left) {
 
 }  // namespace
 
+std::expected<position_report, char const*> checked_report(geo::timetable const& feed, epoch_seconds time,
+                                                           id_index trip, id_index route, int start_time,
+                                                           geo::point place) {
+  if (!fits_32_bits(time) || time < midnight_of(2)) return std::unexpected("impossible time");
+  if (!geo::is_on_earth(place) || place == geo::point{}) return std::unexpected("no position");
+  if (trip != no_id && trip >= feed.trips.size()) return std::unexpected("trip not in the feed");
+  if (trip == no_id && route != no_id && route >= feed.route_ids.size())
+    return std::unexpected("route not in the feed");
+  return position_report{static_cast<std::uint32_t>(time),
+                         no_id,
+                         trip,
+                         trip == no_id ? route : no_id,
+                         trip != no_id && !feed.trips[trip].frequencies.empty() ? start_time : no_start,
+                         static_cast<std::int32_t>(std::lrint(place.lat * 1e7)),
+                         static_cast<std::int32_t>(std::lrint(place.lon * 1e7))};
+}
+
 double matcher::due_at(id_index trip, float along) const {
   auto const& stops = lines_.lines[lines_.of_trip[trip]].stops;
   auto const& calls = feed_.trips[trip].calls;
@@ -91,6 +108,7 @@ std::optional<matcher::run> matcher::assign(position_report const& report) {
 void matcher::begin(run which, position_report const& report) {
   if (track_.passages > 0) ended_.push_back(std::move(track_));
   auto const& trip = feed_.trips[which.trip];
+  ++runs_begun_;
   reported_start_ = report.start_time;
   track_ = {which.trip, report.vehicle, which.day, trip.frequencies.empty() ? no_start : report.start_time,
             std::vector<track::passage>(trip.calls.size())};

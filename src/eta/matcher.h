@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <expected>
 #include <optional>
 
 #include "eta/route_line.h"
@@ -17,6 +18,11 @@ struct position_report {
 
   geo::point place() const { return {lat * 1e-7, lon * 1e-7}; }
 };
+
+// A report with no vehicle yet, or why it is of no use. An index past the feed's last is an id that the feed lacks.
+std::expected<position_report, char const*> checked_report(geo::timetable const& feed, epoch_seconds time,
+                                                           id_index trip, id_index route, int start_time,
+                                                           geo::point place);
 
 enum class outcome : std::uint8_t { matched, repeated, no_trip, wrong_time, off_route, jump };
 constexpr std::array outcome_names{
@@ -46,6 +52,12 @@ class matcher {
   // Ends the track under way, and hands over all the ended ones that have a passage.
   std::vector<track> finish();
 
+  // For following it live.
+  track const& current() const { return track_; }
+  std::size_t runs_begun() const { return runs_begun_; }
+  float along() const { return last_ ? last_->along : 0; }
+  void drop_ended() { ended_.clear(); }
+
  private:
   struct fix {
     std::uint32_t time;
@@ -71,6 +83,7 @@ class matcher {
   local_clock clock_;
   std::vector<track> ended_;
   track track_;
+  std::size_t runs_begun_ = 0;
   epoch_seconds origin_ = 0;  // of the track's service day
   int reported_start_ = no_start;
   std::optional<fix> last_, stray_;  // the last sound place, and the last one that did not follow from it

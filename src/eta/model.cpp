@@ -147,6 +147,22 @@ float error_quantiles::at(float travel, double share) const {
          std::lerp(sorted_quantile<float>(low.errors, share), sorted_quantile<float>(high.errors, share), part);
 }
 
+arrival_forecast error_quantiles::bounded(std::uint32_t from, float travel, double quantile,
+                                          arrival_forecast before) const {
+  auto const instant = [&](float offset) {
+    return from + static_cast<std::uint32_t>(std::lrint(std::clamp(travel + offset, 0.0F, 1e6F)));
+  };
+  auto const arrival = std::max(before.arrival, instant(quantile == 0.5 ? 0 : at(travel, quantile) - at(travel, 0.5)));
+  return {arrival, std::clamp(instant(at(travel, 0.1)), before.low, arrival),
+          std::max({instant(at(travel, 0.9)), before.high, arrival})};
+}
+
+model model::unfitted(std::string const& timezone) {
+  return {"timetable", timezone,
+          std::make_shared<link_history const>(run_table{timezone}, [](std::size_t) { return true; }),
+          timetable_method(), error_quantiles({}, {})};
+}
+
 model model::fit(std::string const& method, std::string timezone, training const& past, run_context const& context) {
   auto [trial, final] = method == "auto" ? fit_auto(past.data, context)
                                          : fitted_pair{fit_link_method(method, past.data.part(false), context)};
@@ -175,16 +191,8 @@ std::vector<arrival_forecast> model::forecast(run_table const& table, forecast_b
   for (auto const& one : batch.forecasts) {
     auto const& from = table.calls[one.call];
     arrival_forecast before{from.known, from.known, from.known};
-    for (auto row = one.first; row < one.end; ++row) {
-      auto const instant = [&](float offset) {
-        return from.time + static_cast<std::uint32_t>(std::lrint(std::clamp(travel[row] + offset, 0.0F, 1e6F)));
-      };
-      auto const arrival =
-          std::max(before.arrival,
-                   instant(quantile == 0.5 ? 0 : errors.at(travel[row], quantile) - errors.at(travel[row], 0.5)));
-      made[row] = before = {arrival, std::clamp(instant(errors.at(travel[row], 0.1)), before.low, arrival),
-                            std::max({instant(errors.at(travel[row], 0.9)), before.high, arrival})};
-    }
+    for (auto row = one.first; row < one.end; ++row)
+      made[row] = before = errors.bounded(from.time, travel[row], quantile, before);
   }
   return made;
 }

@@ -21,6 +21,8 @@ class error_quantiles {
 
   // How many seconds after a forecast of this travel time that share of vehicles has come.
   float at(float travel, double share) const;
+  // That quantile of a travel time from an instant, with its bounds, each no earlier than at the stop before.
+  arrival_forecast bounded(std::uint32_t from, float travel, double quantile, arrival_forecast before) const;
 
  private:
   static constexpr std::size_t steps = 50;
@@ -46,6 +48,8 @@ struct model {
   error_quantiles errors;
 
   static model fit(std::string const& method, std::string timezone, training const& past, run_context const& context);
+  // Goes by the timetable and by the vehicles ahead.
+  static model unfitted(std::string const& timezone);
   static model load(model_file const& file);
   void save(model_file& file) const;
 

@@ -230,6 +230,10 @@ class feed_reader {
 
 }  // namespace
 
+std::string service_time_text(int seconds) {
+  return std::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
 std::optional<int> parse_service_time(std::string_view text) {
   auto const parts = split(text, ':');
   if (parts.size() < 2 || parts.size() > 3) return std::nullopt;

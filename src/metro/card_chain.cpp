@@ -30,7 +30,7 @@ void stop_habits::add(tap const& boarding, id_index destination) {
 void stop_habits::finish(line_stops const& stops) {
   for (auto const& [key, counts] : std::exchange(counts_, {})) {
     float total = 0;
-    for (auto const [stop, count] : counts) total += count;
+    for (auto const& [stop, count] : counts) total += count;
     auto const best = *std::ranges::min_element(
         counts, {}, [&](auto const& one) { return std::pair(-one.second, stops.rank(one.first)); });
     commonest_[key] = {best.first, best.second / (total + 3)};

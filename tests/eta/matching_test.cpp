@@ -73,7 +73,7 @@ TEST_F(matching, wild_fixes_a_parked_bus_and_a_second_vehicle_change_nothing) {
 TEST_F(matching, what_is_known_never_depends_on_later_reports) {
   auto const whole = match(lap("2025-03-03T22:56:00Z", "round")),
              begun = match(lap("2025-03-03T22:56:00Z", "round", "v", 200));
-  for (std::size_t stop = 0; stop < 3; ++stop) EXPECT_EQ(begun[stop]["known_at"], whole[stop]["known_at"]);
+  for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(begun[i]["known_at"], whole[i]["known_at"]);
   EXPECT_TRUE(begun[3]["arrival"].is_null());
 }
 

@@ -95,7 +95,7 @@ void draw(evaluation const& found, report::page& page, run_context const& contex
   add_fault_sections(page, network);
 }
 
-result run(call const& job) {
+result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(read_network(job, true));
   auto& [network, plan, scores, patterns, summary] = *found;
   plan = plan_of(network, job.args);
@@ -151,7 +151,7 @@ command counts_evaluate() {
                       whole_option("folds", "how many periods to cut them into", "3", 1, 52), faults_option()} +
           report_options(),
       {},
-      run};
+      run_evaluate};
 }
 
 }  // namespace tripcast::commands

@@ -8,7 +8,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_fit(call const& job) {
   auto const method = job.args.text("method");
   if (method == "auto" && job.args.has("patterns"))
     throw call_error("auto has no patterns", "Add --method forest or --method logistic, or leave out --patterns.");
@@ -50,7 +50,7 @@ command counts_fit() {
                           out_option("the model"), faults_option()} +
               report_options(),
           {},
-          run};
+          run_fit};
 }
 
 }  // namespace tripcast::commands

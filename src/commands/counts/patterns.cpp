@@ -43,7 +43,7 @@ table_stream day_table(counts::day_patterns const& patterns, json const& named) 
   return table_of(rows, columns);
 }
 
-result run(call const& job) {
+result run_patterns(call const& job) {
   auto const network = std::make_shared<counted_network const>(read_network(job));
   std::size_t const wanted = job.args.has("patterns") ? job.args.whole_number("patterns") : 0;
   auto const patterns = std::make_shared<counts::day_patterns const>(
@@ -93,7 +93,7 @@ command counts_patterns() {
                           faults_option()} +
               report_options(),
           io::table_extensions(),
-          run};
+          run_patterns};
 }
 
 }  // namespace tripcast::commands

@@ -114,7 +114,7 @@ void draw(forecast_job const& task, report::page& page, run_context const& conte
              report::picker({"date", "count a day"}, period_times(task.first, task.end, 1), true, {totals}));
 }
 
-result run(call const& job) {
+result run_predict(call const& job) {
   auto const task = std::make_shared<forecast_job const>(prepare(job));
   auto clock = job.args.has("timezone") ? std::optional<local_clock>(job.args.text("timezone")) : std::nullopt;
   auto const add_day = [task, clock, forecast_of = task->start(job.context)](table& batch, std::size_t i) mutable {
@@ -155,7 +155,7 @@ command counts_predict() {
               count_reading_options() + day_fact_options() +
               std::vector{out_option("the forecasts", io::table_extensions())} + report_options(),
           io::table_extensions(),
-          run};
+          run_predict};
 }
 
 }  // namespace tripcast::commands

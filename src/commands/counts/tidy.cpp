@@ -9,7 +9,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_tidy(call const& job) {
   auto const series = std::make_shared<count_series<double> const>(
       io::read_counts<double>(job.args.all("counts"), count_reading_of(job.args), job.files));
   epoch_seconds first = std::numeric_limits<epoch_seconds>::max(), last = 0;
@@ -52,7 +52,7 @@ command counts_tidy() {
           "files directly.",
           count_file_options() + std::vector{out_option("the counts", io::table_extensions())},
           io::table_extensions(),
-          run};
+          run_tidy};
 }
 
 }  // namespace tripcast::commands

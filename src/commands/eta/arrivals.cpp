@@ -20,17 +20,13 @@ struct matched {
   std::vector<eta::track> runs;
   id_pool starts;
 
-  static std::string start_text(int seconds) {
-    return std::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-  }
-
   void add_rows(eta::track const& run, local_clock& clock, table& batch) const {
     auto const& trip = feed.trips[run.trip];
     bool const has_start = run.start_time != eta::no_start;
     auto const origin = geo::origin_of(run.day, clock) + (has_start ? run.start_time - trip.calls[0].departure : 0);
     auto const id = [](id_index index) { return index == no_id ? no_integer : index; };
     auto const instant = [](std::uint32_t time) { return time == 0 ? no_integer : time; };
-    auto const start = has_start ? id(starts.find(start_text(run.start_time))) : no_integer;
+    auto const start = has_start ? id(starts.find(io::service_time_text(run.start_time))) : no_integer;
     for (std::size_t i = 0; i < trip.calls.size(); ++i) {
       auto const& call = trip.calls[i];
       auto const& own = run.stops[i];
@@ -54,11 +50,12 @@ struct matched {
   }
 };
 
-result run(call const& job) {
+result run_arrivals(call const& job) {
   auto const found = std::make_shared<matched>(io::read_gtfs(job.args.text("gtfs"), job.context));
   auto const& feed = found->feed;
   eta::archive reports(job.context);
-  auto log = read_positions(feed, reports, job);
+  auto log = read_positions(job.args.all("positions"), feed,
+                            {reports.vehicles, [&](auto const& one) { reports.add(one); }}, job);
   job.files.require_columns_used();
   found->runs = reports.match(feed, {feed, job.args.number("radius"), job.context});
   for (std::size_t i = 1; i < reports.outcomes.size(); ++i) log.drop(eta::outcome_names.at(i), reports.outcomes.at(i));
@@ -66,7 +63,7 @@ result run(call const& job) {
   std::size_t passages = 0, stops = 0;
   for (auto const& one : found->runs) {
     passages += one.passages, stops += one.stops.size();
-    if (one.start_time != eta::no_start) found->starts.add(matched::start_text(one.start_time));
+    if (one.start_time != eta::no_start) found->starts.add(io::service_time_text(one.start_time));
   }
   json summary{{"finding", std::format("Matched {:.0f}% of {}, and found {} on {}.",
                                        100.0 * static_cast<double>(reports.outcomes[0]) / static_cast<double>(log.rows),
@@ -115,11 +112,10 @@ command eta_arrivals() {
       "vehicle_locations; or GTFS-Realtime .pb files. Writes a row for "
       "every stop of every run, with when each passage became known.",
       std::vector{input("positions", "files, globs, or folders of .pb snapshots").repeated(), gtfs_option().required(),
-                  number_option("radius", "metres along the route within which a vehicle is at a stop", "30", 1, 2000),
-                  out_option("the arrivals", io::table_extensions())} +
+                  radius_option(), out_option("the arrivals", io::table_extensions())} +
           report_options(),
       io::table_extensions(),
-      run};
+      run_arrivals};
 }
 
 }  // namespace tripcast::commands

@@ -8,5 +8,6 @@ command eta_arrivals();
 command eta_fit();
 command eta_predict();
 command eta_evaluate();
+command eta_serve();
 
 }  // namespace tripcast::commands

@@ -66,7 +66,7 @@ void draw(evaluation const& found, report::page& page) {
            report::table(found.summary["worst_links"]));
 }
 
-result run(call const& job) {
+result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(feed_or_timezone(job));
   auto& [feed, arrivals, scores, best, summary] = *found;
   arrivals = read_arrivals(feed.timezone, job);
@@ -134,7 +134,7 @@ command eta_evaluate() {
               quantile_option(), table_option("links-out", "the best method's error on every link")} +
               report_options(),
           {},
-          run};
+          run_evaluate};
 }
 
 }  // namespace tripcast::commands

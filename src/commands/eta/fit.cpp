@@ -8,7 +8,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_fit(call const& job) {
   auto const table = read_arrivals(feed_or_timezone(job).timezone, job);
   auto const method = job.args.text("method");
   auto const passages = std::ranges::count_if(table.calls, [](auto const& one) { return one.known != 0; });
@@ -39,7 +39,7 @@ command eta_fit() {
           {arrivals_input(), gtfs_option(), flow_option(),
            choice_option("method", "how to forecast", eta::method_names()), out_option("the model")},
           {},
-          run};
+          run_fit};
 }
 
 }  // namespace tripcast::commands

@@ -108,6 +108,9 @@ option arrivals_input() {
 }
 option gtfs_option() { return path_option("gtfs", "the GTFS feed, as a zip or a folder"); }
 option flow_option() { return path_option("flow", "traffic's travel times: time, from_stop, to_stop, seconds"); }
+option radius_option() {
+  return number_option("radius", "metres along the route within which a vehicle is at a stop", "30", 1, 2000);
+}
 option quantile_option() {
   return number_option("quantile",
                        "the share of vehicles that may come before the forecast; lower, so that riders seldom miss one",

@@ -9,6 +9,7 @@ namespace tripcast::commands {
 option arrivals_input();
 option gtfs_option();
 option flow_option();
+option radius_option();
 option quantile_option();
 
 // The feed of --gtfs, or one that has only --timezone.

@@ -1,7 +1,6 @@
 #include "commands/eta/positions.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/files.h"
 #include "core/text.h"
@@ -18,7 +17,7 @@ using io::value_kind;
 
 class position_reader {
  public:
-  position_reader(geo::timetable const& feed, eta::archive& reports, call const& job)
+  position_reader(geo::timetable const& feed, report_sink const& reports, call const& job)
       : feed_(feed), reports_(reports), job_(job), trips_(feed.trip_ids), routes_(feed.route_ids) {}
 
   input_log log;
@@ -69,29 +68,28 @@ class position_reader {
     bool const is_feed = io::read_vehicle_positions(bytes, [&](io::vehicle_position const& one) {
       ++log.rows;
       add(one.time, reports_.vehicles.add(one.vehicle), id(one.trip, trips_), id(one.route, routes_),
-          id(one.start_time, starts_), one.place.value_or(geo::point{}));
+          id(one.start_time, starts_), one.place);
     });
     if (!is_feed) ++log.rows, log.drop("file that is not a GTFS-Realtime message", 1, path.string());
   }
 
  private:
   void add(epoch_seconds time, id_index vehicle, id_index trip, id_index route, id_index start, geo::point place) {
-    if (!fits_32_bits(time) || time < midnight_of(2)) return log.drop("impossible time");
-    if (!geo::is_on_earth(place) || place == geo::point{}) return log.drop("no position");
-    if (trip != no_id && trip >= feed_.trips.size()) return log.drop("trip not in the feed", 1, trips_[trip]);
-    if (trip == no_id && route != no_id && route >= feed_.route_ids.size())
-      return log.drop("route not in the feed", 1, routes_[route]);
     while (start_seconds_.size() < starts_.size())
       start_seconds_.push_back(io::parse_service_time(starts_[start_seconds_.size()]).value_or(eta::no_start));
-    bool const needs_start = start != no_id && trip != no_id && !feed_.trips[trip].frequencies.empty();
-    reports_.add({static_cast<std::uint32_t>(time), vehicle, trip, route,
-                  needs_start ? start_seconds_[start] : eta::no_start,
-                  static_cast<std::int32_t>(std::lrint(place.lat * 1e7)),
-                  static_cast<std::int32_t>(std::lrint(place.lon * 1e7))});
+    auto report =
+        eta::checked_report(feed_, time, trip, route, start != no_id ? start_seconds_[start] : eta::no_start, place);
+    if (!report)
+      return log.drop(report.error(), 1,
+                      trip != no_id    ? "trip " + trips_[trip]
+                      : route != no_id ? "route " + routes_[route]
+                                       : "");
+    report->vehicle = vehicle;
+    reports_.add(*report);
   }
 
   geo::timetable const& feed_;
-  eta::archive& reports_;
+  report_sink const& reports_;
   call const& job_;
   id_pool trips_, routes_, starts_;  // the first two begin with the feed's
   std::vector<int> start_seconds_;
@@ -99,10 +97,11 @@ class position_reader {
 
 }  // namespace
 
-input_log read_positions(geo::timetable const& feed, eta::archive& reports, call const& job) {
+input_log read_positions(std::vector<std::string> const& words, geo::timetable const& feed, report_sink const& reports,
+                         call const& job) {
   std::vector<std::string> patterns, tables;
   std::vector<fs::path> snapshots;
-  for (auto const& word : job.args.all("positions")) {
+  for (auto const& word : words) {
     if (!fs::is_directory(word)) {
       patterns.push_back(word);
       continue;
@@ -122,7 +121,7 @@ input_log read_positions(geo::timetable const& feed, eta::archive& reports, call
     reader.read_snapshot(snapshots[i]);
   }
   snapshots.insert(snapshots.end(), tables.begin(), tables.end());
-  reader.log.file = files_name(job.args.all("positions"), snapshots);
+  reader.log.file = files_name(words, snapshots);
   return std::move(reader.log);
 }
 

@@ -5,7 +5,13 @@
 
 namespace tripcast::commands {
 
-// Reads the tables, GTFS-Realtime files and folders of them that POSITIONS names. Returns one log for them all.
-input_log read_positions(geo::timetable const& feed, eta::archive& reports, call const& job);
+struct report_sink {
+  id_pool& vehicles;
+  std::function<void(eta::position_report const&)> add;
+};
+
+// Reads tables, .pb snapshots and folders of them. The caller records the log.
+input_log read_positions(std::vector<std::string> const& words, geo::timetable const& feed, report_sink const& reports,
+                         call const& job);
 
 }  // namespace tripcast::commands

@@ -39,7 +39,7 @@ struct replay_job {
   }
 };
 
-result run(call const& job) {
+result run_predict(call const& job) {
   auto const file = read_model(job.args.text("model"), "eta");
   auto const task = std::make_shared<replay_job>(eta::model::load(file));
   auto const& model = task->model;
@@ -96,7 +96,7 @@ command eta_predict() {
            text_option("from", "INSTANT", "the first moment of issue (default: just after the fit's last passage)"),
            flow_option(), quantile_option(), out_option("the forecasts", io::table_extensions())},
           io::table_extensions(),
-          run};
+          run_predict};
 }
 
 }  // namespace tripcast::commands

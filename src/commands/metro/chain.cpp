@@ -171,7 +171,7 @@ struct chain_job {
   }
 };
 
-result run(call const& job) {
+result run_chain(call const& job) {
   auto const day_start = io::parse_clock(job.args.text("day-start"));
   if (!day_start)
     throw call_error("--day-start cannot be " + in_quotes(job.args.text("day-start")),
@@ -239,7 +239,7 @@ command metro_chain() {
                           table_option("places", "each station's homes and workplaces")} +
               report_options(),
           io::table_extensions(),
-          run};
+          run_chain};
 }
 
 }  // namespace tripcast::commands

@@ -42,7 +42,7 @@ void draw(evaluation const& found, report::page& page, run_context const& contex
                      found.scores[0].method + " at the shortest horizon, on the test days.");
 }
 
-result run(call const& job) {
+result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(calendar_of(job), read_flows(job, {}, true));
   auto& [days, flows, settings, first, scores, summary] = *found;
   settings = forecast_settings_of(flows, job);
@@ -104,7 +104,7 @@ command metro_evaluate() {
                                    "", 1, 3660)} +
               calendar_options() + forecast_options() + std::vector{entries_option()} + report_options(),
           {},
-          run};
+          run_evaluate};
 }
 
 }  // namespace tripcast::commands

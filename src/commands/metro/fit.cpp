@@ -8,7 +8,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_fit(call const& job) {
   auto const days = calendar_of(job);
   auto const flows = read_flows(job, {}, true);
   auto const settings = forecast_settings_of(flows, job);
@@ -45,7 +45,7 @@ command metro_fit() {
           std::vector{flows_input(), choice_option("method", "how to forecast", metro::method_names())} +
               calendar_options() + forecast_options() + std::vector{entries_option(), out_option("the model")},
           {},
-          run};
+          run_fit};
 }
 
 }  // namespace tripcast::commands

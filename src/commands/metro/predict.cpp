@@ -101,7 +101,7 @@ void choose_slots(replay& task, call const& job) {
   io::warn_if_uncovered(task.days, clock.day_of_slot(task.first), clock.day_of_slot(task.end - 1), job.context);
 }
 
-result run(call const& job) {
+result run_predict(call const& job) {
   auto const file = read_model(job.args.text("model"), "metro");
   auto const task = std::make_shared<replay>(metro::model::load(file), calendar_of(job, file));
   task->flows = read_flows(job, task->model.stations, true);
@@ -154,7 +154,7 @@ command metro_predict() {
                           table_option("stations-out", "time, horizon, station, entries, low, high")} +
               report_options(),
           io::table_extensions(),
-          run};
+          run_predict};
 }
 
 }  // namespace tripcast::commands

@@ -149,7 +149,7 @@ json summarise(station_study const& study) {
           {"next", "`tripcast metro what-if` shows what a new line or a closure would change."}};
 }
 
-result run(call const& job) {
+result run_stations(call const& job) {
   auto const study = std::make_shared<station_study>(read_network(job.args.text("links"), job));
   study->stations = study->lines = study->unusual_days = study->class_changes = study->termini = json::array();
   auto const days = calendar_of(job);
@@ -201,7 +201,7 @@ command metro_stations() {
                   table_option("unusual", "the unusual station-days")} +
               report_options(),
           io::table_extensions(),
-          run};
+          run_stations};
 }
 
 }  // namespace tripcast::commands

@@ -97,7 +97,7 @@ void draw(scenario const& plan, report::page& page) {
            report::table(rows));
 }
 
-result run(call const& job) {
+result run_what_if(call const& job) {
   if (!job.args.has("new-links") && !job.args.has("close"))
     throw call_error("nothing is changed", "Give --new-links or --close.");
   auto const plan = std::make_shared<scenario>(read_network(job.args.text("links"), job));
@@ -162,7 +162,7 @@ command metro_what_if() {
               out_option("the changes", io::table_extensions())} +
           report_options(),
       io::table_extensions(),
-      run};
+      run_what_if};
 }
 
 }  // namespace tripcast::commands

@@ -11,7 +11,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_compare(call const& job) {
   auto const zones = read_zones(job);
   auto const estimate = std::make_shared<trip_matrix>(read_matrix_on(*zones, job.args.text("estimate"), job));
   auto const truth = std::make_shared<trip_matrix>(read_matrix_on(*zones, job.args.text("truth"), job));
@@ -56,7 +56,7 @@ command od_compare() {
                       zones_option().required(), centre_option()} +
               report_options(),
           {},
-          run};
+          run_compare};
 }
 
 }  // namespace tripcast::commands

@@ -72,7 +72,7 @@ void aggregate(trip_matrix& matrix, geo::zones const* city, call const& job) {
   matrix.sort_zones();
 }
 
-result run(call const& job) {
+result run_convert(call const& job) {
   auto zones = read_zones(job);
   auto loaded = io::read_matrix(job.args.text("matrix"), job.files);
   if (zones) io::place_on_zones(loaded, zones->ids);
@@ -116,7 +116,7 @@ command od_convert() {
                       out_option("the matrix", io::matrix_extensions()), centre_option()} +
               report_options(),
           io::matrix_extensions(),
-          run};
+          run_convert};
 }
 
 }  // namespace tripcast::commands

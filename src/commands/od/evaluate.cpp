@@ -82,7 +82,7 @@ void draw(evaluation const& found, report::page& page, arguments const& args) {
                       *city.zones, &city, args);
 }
 
-result run(call const& job) {
+result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(read_surveyed_city(job));
   job.files.require_columns_used();
   auto const& [settings, city, truth] = found->data;
@@ -132,7 +132,7 @@ command od_evaluate() {
           "Trust the first: the second flatters.",
           survey_options() + std::vector{method} + report_options(),
           {},
-          run};
+          run_evaluate};
 }
 
 }  // namespace tripcast::commands

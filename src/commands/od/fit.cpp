@@ -12,7 +12,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_fit(call const& job) {
   auto const data = std::make_shared<surveyed_city const>(read_surveyed_city(job));
   job.files.require_columns_used();
   auto const& [settings, city, truth] = *data;
@@ -69,7 +69,7 @@ command od_fit() {
           survey_options() + std::vector{choice_option("method", "how to estimate", names), out_option("the model")} +
               report_options(),
           {},
-          run};
+          run_fit};
 }
 
 }  // namespace tripcast::commands

@@ -76,7 +76,7 @@ void draw(report::page& page, std::shared_ptr<trip_matrix const> const& mean, ge
            report::histogram({"hour of the day", "trips"}, 1, by_hour));
 }
 
-result run(call const& job) {
+result run_matrix(call const& job) {
   int const slot = job.args.has("slot") ? slot_seconds_of(job.args.text("slot")) : 0;
   if (slot > 0 && std::ranges::count(io::table_extensions(), extension_of(job.args.text("out"))) == 0) {
     throw call_error("with --slot the result is a table with dates, not a matrix",
@@ -140,7 +140,7 @@ command od_matrix() {
           calendar_options() + std::vector{out_option("the matrix", io::matrix_extensions()), centre_option()} +
           report_options(),
       io::matrix_extensions(),
-      run};
+      run_matrix};
 }
 
 }  // namespace tripcast::commands

@@ -12,7 +12,7 @@
 namespace tripcast::commands {
 namespace {
 
-result run(call const& job) {
+result run_predict(call const& job) {
   auto file = read_model(job.args.text("model"), "od");
   od::require_same_source_counts(file, job.args.all("probe").size(), job.args.all("sensors").size());
   auto settings = load_source_settings(file);
@@ -62,7 +62,7 @@ command od_predict() {
                   out_option("the matrix", io::matrix_extensions())} +
               report_options(),
           io::matrix_extensions(),
-          run};
+          run_predict};
 }
 
 }  // namespace tripcast::commands

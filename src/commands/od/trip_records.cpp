@@ -7,7 +7,7 @@
 namespace tripcast::commands {
 namespace {
 
-enum trip_role { start, origin, destination, o_lat, o_lon, d_lat, d_lon, device, weight };
+enum trip_role { start, origin, destination, o_lat, o_lon, d_lat, d_lon, traveller, weight };
 
 // Exports name a trip's ends in many ways, but by pattern: a word for the end, then one for the thing.
 std::vector<std::string> end_names(bool is_origin, std::vector<std::string> const& things) {
@@ -83,9 +83,9 @@ trip_records read_trip_records(geo::zones const* city, od::trip_counter& counter
     for (std::size_t i = 0; i < rows.size(); ++i) {
       double const trips = rows.has(weight) ? rows.numbers(weight)[i] : 1;
       if (rows.has(weight)) io::require_valid_trips(trips, [&] { return rows.place_of(i); });
-      od::trip_counter::record const trip{rows.times(start)[i], zone_of(i, origin, o_lat),
-                                          zone_of(i, destination, d_lat),
-                                          rows.has(device) ? rows.ids(device)[i] : no_id, static_cast<float>(trips)};
+      od::trip_counter::record const trip{
+          rows.times(start)[i], zone_of(i, origin, o_lat), zone_of(i, destination, d_lat),
+          rows.has(traveller) ? rows.ids(traveller)[i] : no_id, static_cast<float>(trips)};
       ++found.all_by_day[day_of(trip.start)].at(hour_of(trip.start));
       if (trip.origin == no_id || trip.destination == no_id) {
         ++outside;

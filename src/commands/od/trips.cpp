@@ -164,7 +164,7 @@ void draw(extraction const& work, report::page& page) {
                         std::vector<double>(outcomes.begin(), outcomes.end())));
 }
 
-result run(call const& job) {
+result run_trips(call const& job) {
   auto const work = std::make_shared<extraction>(read_zones(job));
   read_fixes(*work, job);
   return {trip_table(work), [work, job] { return summarise(*work, job.context); },
@@ -195,7 +195,7 @@ command od_trips() {
                   out_option("the trips", io::table_extensions())} +
           report_options(),
       io::table_extensions(),
-      run};
+      run_trips};
 }
 
 }  // namespace tripcast::commands
