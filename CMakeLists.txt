@@ -38,6 +38,8 @@ compile_by_folder(tripcast_engine)
 set_source_files_properties(src/learn/kernels.cpp src/io/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 embed_assets(tripcast_engine)
 
+
+
 add_executable(tripcast src/cli/main.cpp)
 target_link_libraries(tripcast PRIVATE tripcast_engine)
 

@@ -16,6 +16,7 @@ dependencies:
   # models and maths
   - liblightgbm=4.7.*=cpu*
   - onednn=3.13.*=omp*
+  - _openmp_mutex=*=*_llvm  # GNU's runtime spins, so two jobs on the same cores would each run twenty times slower
   - eigen=5
   - libhwy>=1.4
   # zones and matrices

@@ -5,6 +5,8 @@
 //   tripcast_simulate metro FOLDER DAYS     quarter-hourly flows of 301 stations
 //   tripcast_simulate taps FOLDER CARDS     twenty days of taps
 //   tripcast_simulate buses FOLDER ROUTES [DAYS]  positions of ten buses a route, for thirty days by default
+//   tripcast_simulate survey FOLDER PEOPLE   ten choices of route each
+//   tripcast_simulate roads FOLDER ZONES     a TNTP network of 22 links a zone, and its trips
 
 #include <format>
 #include <iostream>
@@ -12,6 +14,7 @@
 #include "city/detectors.h"
 #include "city/metro_system.h"
 #include "city/phones.h"
+#include "city/road_system.h"
 #include "commands/demo.h"
 #include "core/files.h"
 #include "core/partitions.h"
@@ -41,6 +44,31 @@ void write_gps(city::simulated_city const& city, std::size_t phone_count, std::f
   }
 }
 
+// TNTP numbers the zones first, so the nodes are shuffled.
+void write_roads(std::size_t zones, std::filesystem::path const& folder, io::session& files) {
+  auto const grid =
+      city::road_grid(static_cast<std::size_t>(std::sqrt(5.6 * static_cast<double>(zones))) + 1, 500, {50, 8}, 0);
+  auto const shares = random_folds(grid.nodes.size(), 1000, random_stream(1));
+  std::vector order(std::from_range, std::views::iota(0UZ, grid.nodes.size()));
+  std::ranges::stable_sort(order, {}, [&](std::size_t node) { return shares[node]; });
+  std::ranges::sort(std::span(order).first(zones)), std::ranges::sort(std::span(order).subspan(zones));
+  auto renumbered = grid;
+  std::vector<std::size_t> numbers(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) numbers[order[i]] = i + 1, renumbered.nodes[i] = grid.nodes[order[i]];
+  auto links = grid.links;
+  std::ranges::stable_sort(links, {}, [&](auto const& link) { return numbers[link.from]; });
+  auto text = std::format(
+      "<NUMBER OF ZONES> {}\n<NUMBER OF NODES> {}\n<FIRST THRU NODE> 1\n<NUMBER OF LINKS> {}\n<END OF METADATA>\n",
+      zones, order.size(), links.size());
+  for (auto const& link : links)
+    text += std::format("{} {} {} {} {:.5f} 0.15 4 0 0 1 ;\n", numbers[link.from], numbers[link.to], link.capacity,
+                        link.length, link.free_time);
+  write_text(folder / "net.tntp", text);
+  auto const demand =
+      std::make_shared<trip_matrix const>(city::grid_demand(renumbered, zones, 500.0 * static_cast<double>(zones), 0));
+  io::write_matrix({rows_of(demand)}, folder / "trips.tntp", files);
+}
+
 void simulate(std::string const& kind, std::filesystem::path const& folder, std::size_t size, int days) {
   run_context context;
   context.memory_bytes *= 8;
@@ -50,6 +78,8 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
   if (kind == "counts") return write(city::detectors(size, 730, 15, 0).counts(), "counts.parquet");
   if (kind == "metro") return write(metro.flows(static_cast<int>(size), 15), "flows.parquet");
   if (kind == "buses") return commands::write_bus_inputs({size, 0}, days, folder, ".parquet", files);
+  if (kind == "survey") return write(city::route_survey(size, 10, 0), "choices.parquet");
+  if (kind == "roads") return write_roads(size, folder, files);
   if (kind == "taps") {
     write(metro.stations(), "stations.csv");
     return write(metro.taps(size, 20), "taps.parquet");

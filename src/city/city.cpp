@@ -6,7 +6,6 @@ namespace tripcast::city {
 namespace {
 
 constexpr double zone_metres = 1100, trips_per_resident = 1.8;
-constexpr geo::point middle{46.0, -30.0};  // open ocean, so that nobody takes it for a real place
 
 enum purpose : std::uint64_t { corners, characters, pair_quirks, survey_draws, probe_draws, sensors };
 

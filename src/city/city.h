@@ -27,7 +27,8 @@ class simulated_city {
   // A place well inside the zone.
   geo::point place_in(id_index zone, random_stream& random) const;
 
-  static constexpr epoch_day first_day = 20150;  // Monday 2025-03-03
+  static constexpr epoch_day first_day = 20150;     // Monday 2025-03-03
+  static constexpr geo::point middle{46.0, -30.0};  // open ocean, so that nobody takes it for a real place
 
  private:
   struct character {

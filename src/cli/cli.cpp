@@ -79,8 +79,9 @@ int dispatch(std::vector<std::string> const& words, command const*& chosen, run_
   if (wants_help) return out << help_for(*chosen), 0;
   auto values = parse_options(*chosen, {words.begin() + (chosen->verb.empty() ? 1 : 2), words.end()});
   bool const wants_json = !values["json"].empty();
-  auto const summary = commands::execute(*chosen, std::move(values), context);
-  context.progress("", 1);
+  auto summary = commands::execute(*chosen, std::move(values), context);
+  if (context.on_progress) context.on_progress("", 1);
+  if (wants_json) summary.erase("for_json");
   out << (wants_json ? to_text(summary) + "\n" : for_people(summary));
   return 0;
 }

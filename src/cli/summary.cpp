@@ -85,6 +85,7 @@ std::string for_people(json const& summary) {
   std::string tables;
   for (auto const& [key, value] : summary.items()) {
     if (key == "finding" || key == "next" || key == "warnings" || (key == "inputs" && value.empty())) continue;
+    if (std::ranges::contains(summary.value("for_json", json::array()), json(key)) || key == "for_json") continue;
     if (key == "commands") {
       tables += "\n";
       for (auto const& line : value) tables += "  " + value_text(line) + "\n";

@@ -59,7 +59,8 @@ struct result {
   // What --out gets.
   std::variant<std::monostate, table_stream, io::matrix_output, model_file> product;
   // These two are called after the product is written, and the page only if it was asked for. The summary's
-  // "finding" is the result in a sentence, and its "next" says what to do with it.
+  // "finding" is the result in a sentence, and its "next" says what to do with it. "for_json" lists the keys that
+  // people are not shown.
   std::function<json()> summary;
   std::function<void(report::page&)> page;
   // What each option of type output_table gets, if it was given.

@@ -6,6 +6,7 @@
 #include "city/detectors.h"
 #include "city/metro_system.h"
 #include "city/phones.h"
+#include "city/road_system.h"
 #include "commands/options.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -155,6 +156,34 @@ void tell_eta(fs::path const& folder, story& steps, io::session& files) {
   steps.run("eta evaluate", {arrivals, feed}, "When the bus will come", "eta-evaluate.html");
 }
 
+void tell_choice(fs::path const& folder, story& steps, io::session& files) {
+  write_table(city::route_survey(300, 3, files.context.seed), folder / "interviews.csv", files);
+  auto roads = city::road_grid(13, 600, city::simulated_city::middle, files.context.seed);
+  fs::create_directory(folder / "roads");
+  write_whole(folder / "roads/config.csv", "long_length,speed,crs\nkm,kph,4326\n");
+  write_table(city::node_table(roads), folder / "roads/node.csv", files);
+  write_table(city::link_table(roads), folder / "roads/link.csv", files);
+  city::add_flyover(roads);
+  write_table(city::link_table(roads), folder / "roads/flyover.csv", files);
+  std::pair<std::string, std::string> const choices{"choices", "interviews.csv"},
+      attributes{"attributes", "time,congestion,environment"};
+  steps.run("choice fit", {choices, attributes, {"method", "anfis"}, {"out", "choice.model"}},
+            "Why drivers take the route that they do", "choice-rules.html");
+  steps.run("choice evaluate", {choices, attributes}, "How far to trust the rules", "choice-evaluate.html");
+  steps.run("choice what-if", {{"model", "choice.model"}, choices, {"change", "B:time=-20%"}},
+            "If route B were quicker", "choice-what-if.html");
+  steps.run("assign",
+            {{"network", "roads"},
+             {"demand", "matrix.csv"},
+             {"hour", "8"},
+             {"occupancy", "1.3"},
+             {"zones", "zones.geojson"},
+             {"choice", "choice.model"},
+             {"new-network", "roads/flyover.csv"},
+             {"out", "link_flows.csv"}},
+            "The morning's traffic, and a flyover", "assign.html");
+}
+
 result run_demo(call const& job) {
   fs::path const folder = job.args.text("out");
   std::error_code failure;
@@ -171,6 +200,7 @@ result run_demo(call const& job) {
   city::simulated_city const city(49, job.context.seed);
   story steps(folder, job);
   tell_od(city, folder, steps, job.files);
+  tell_choice(folder, steps, job.files);
   tell_counts(folder, steps, job.files);
   tell_metro(folder, steps, job.files);
   tell_eta(folder, steps, job.files);
@@ -179,9 +209,11 @@ result run_demo(call const& job) {
   index.add("Reports", "The input files are in this folder too. Run any command there to repeat its step.",
             report::links(steps.links));
   write_whole(folder / "index.html", report::to_html(index));
-  json summary{{"finding", "Ran these commands on a simulated city, in " + folder.string() + "."},
-               {"commands", steps.lines},
-               {"next", "Open " + fs::absolute(folder / "index.html").string()}};
+  json summary{
+      {"finding", "Ran these commands on a simulated city, in " + folder.string() + "."},
+      {"commands", steps.lines},
+      {"live", "tripcast eta serve eta.model --gtfs gtfs --replay positions.csv --from 2025-03-06T07:30 --speed 10"},
+      {"next", "Open " + fs::absolute(folder / "index.html").string()}};
   return {{}, [summary] { return summary; }};
 }
 

@@ -20,15 +20,20 @@ void check(int status) {
 }
 
 std::string parameters(boosting_settings const& settings, run_context const& context) {
+  std::string slopes;
+  for (int const slope : settings.slopes)
+    slopes += (slopes.empty() ? " monotone_constraints=" : ",") + std::to_string(slope);
   // A Poisson step is unbounded where a leaf expects next to nothing, so it is capped.
   return std::format(
-      "objective={} learning_rate={} num_leaves={} max_bin={} min_data_in_leaf={} feature_fraction={} lambda_l2={} "
-      "extra_trees={} max_delta_step={} seed={} num_threads={} deterministic=true force_col_wise=true "
-      "use_missing=false enable_bundle=false is_enable_sparse=false feature_pre_filter=false "
-      "bin_construct_sample_cnt=30000 verbosity=-1",
-      settings.objective, settings.rate, settings.leaves, settings.bins, settings.least_leaf_rows, settings.input_share,
-      settings.ridge, settings.has_random_cuts, settings.objective == "poisson" ? 2 : 0, context.seed % (1U << 31),
-      context.threads);
+             "objective={} learning_rate={} num_leaves={} max_bin={} min_data_in_leaf={} feature_fraction={} "
+             "lambda_l2={} "
+             "extra_trees={} max_delta_step={} seed={} num_threads={} deterministic=true force_col_wise=true "
+             "use_missing=false enable_bundle=false is_enable_sparse=false feature_pre_filter=false "
+             "bin_construct_sample_cnt=30000 verbosity=-1",
+             settings.objective, settings.rate, settings.leaves, settings.bins, settings.least_leaf_rows,
+             settings.input_share, settings.ridge, settings.has_random_cuts, settings.objective == "poisson" ? 2 : 0,
+             context.seed % (1U << 31), context.threads) +
+         slopes;
 }
 
 handle make_dataset(examples const& data, std::string const& settings, void* reference) {
@@ -124,16 +129,27 @@ tree_ensemble fit_boosting(examples const& training, examples const& validation,
   handle const owner(booster, LGBM_BoosterFree);
   if (can_stop) check(LGBM_BoosterAddValidData(booster, validation_set.get()));
 
+  auto const outputs_of = [&](int set, std::size_t rows) {
+    std::vector<double> outputs(rows);
+    std::int64_t length = 0;
+    check(LGBM_BoosterGetPredict(booster, set, &length, outputs.data()));
+    return outputs;
+  };
+  std::vector<float> gradient(settings.own_derivatives ? training.size() : 0), curvature(gradient.size());
   int best_round = 1;
   double best_loss = std::numeric_limits<double>::infinity();
   for (int round = 1, is_finished = 0; round <= std::min(settings.most_rounds, best_round + settings.patience);
        ++round) {
     context.progress("Boosting", static_cast<double>(round) / settings.most_rounds);
-    check(LGBM_BoosterUpdateOneIter(booster, &is_finished));
+    if (settings.own_derivatives) settings.own_derivatives(outputs_of(0, training.size()), gradient, curvature);
+    check(settings.own_derivatives
+              ? LGBM_BoosterUpdateOneIterCustom(booster, gradient.data(), curvature.data(), &is_finished)
+              : LGBM_BoosterUpdateOneIter(booster, &is_finished));
     if (is_finished != 0) break;
     double loss = -round;
     int losses = 0;
-    if (can_stop) check(LGBM_BoosterGetEval(booster, 1, &losses, &loss));
+    if (can_stop && settings.own_loss) loss = settings.own_loss(outputs_of(1, validation.size()));
+    if (can_stop && !settings.own_loss) check(LGBM_BoosterGetEval(booster, 1, &losses, &loss));
     if (loss < best_loss) std::tie(best_loss, best_round) = std::pair(loss, round);
   }
   if (own_predictions != nullptr) {

@@ -14,6 +14,11 @@ struct boosting_settings {
   int leaves = 63, bins = 255, least_leaf_rows = 20;
   double input_share = 0.8, ridge = 1;
   bool has_random_cuts = false;
+  std::vector<int> slopes;  // by input, if not empty: the trees only rise (1) or fall (-1) with it, or are free (0)
+  // For the objective "none": from the raw outputs of the training rows, and of the validation rows.
+  std::function<void(std::vector<double> outputs, std::span<float> gradient, std::span<float> curvature)>
+      own_derivatives;
+  std::function<double(std::vector<double> outputs)> own_loss;
 };
 
 // Grows trees with LightGBM until `validation` stops improving, or for all rounds if it is empty.

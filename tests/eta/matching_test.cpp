@@ -64,7 +64,7 @@ TEST_F(matching, wild_fixes_a_parked_bus_and_a_second_vehicle_change_nothing) {
   auto const clean = match(lap("2025-03-03T22:56:00Z", "round"));
   auto const when = io::parse_time("2025-03-03T22:56:50Z")->seconds;
   auto const dirt = std::format("{},v,round,{}\n{},v,round,{}\n{},parked,round,51,9\n{},v,unknown,50,8\n", when,
-                                at(2900), when + 20, at(700, 400), when, when + 1);
+                                at(2900), when + 20, at(500, 500), when, when + 1);
   EXPECT_EQ(match(dirt + lap("2025-03-03T22:58:00Z", "round", "w", 120) + lap("2025-03-03T22:56:00Z", "round")), clean);
   EXPECT_EQ(summary["inputs"][0]["dropped"],
             json::parse(R"({"jump along the route": 1, "off the route": 2, "trip not in the feed": 1})"));

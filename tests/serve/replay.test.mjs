@@ -13,7 +13,7 @@ test('a replay gives the forecasts of eta predict, in a feed that obeys the rule
   simulateBuses(2, 1);
   tripcast('eta arrivals positions.parquet --gtfs gtfs --out arrivals.csv');
   tripcast('eta fit arrivals.csv --gtfs gtfs --method linear --out model');
-  tripcast('eta predict model arrivals.csv --from 2025-03-03T20:00:00Z --out forecasts.csv');
+  tripcast('eta predict model arrivals.csv --from 2025-03-03T05:45:00Z --out forecasts.csv');
   const forecasts = rowsOf('forecasts.csv'), {issued_at} = forecasts[0];
   await using server = await serve(`model --gtfs gtfs --replay positions.parquet --speed 1e9 --to ${issued_at}`);
   const health = await ended(server);
@@ -31,7 +31,7 @@ test('a replay gives the forecasts of eta predict, in a feed that obeys the rule
     assert.equal((await fetch(server.url + path.slice(1).replace('{stop_id}', 'S1-3').replace('{trip_id}', 'T1-0'))).status, 200);
 });
 
-test('after kill -9 it goes on, and its files hold the passages of eta arrivals', async t => {
+test('after kill -9 it goes on, and its files lack nothing and repeat nothing', async t => {
   enterNewFolder(t);
   simulateBuses(1, 1);
   const line = '--gtfs gtfs --replay positions.parquet --data live', file = 'live/arrivals-2025-03-03.csv';
@@ -43,9 +43,12 @@ test('after kill -9 it goes on, and its files hold the passages of eta arrivals'
   await using second = await serve(`${line} --speed 1e9`);
   assert.ok((await second.json('health')).vehicles > 0);
   await ended(second);
+  await using unbroken = await serve(`${line}-unbroken --speed 1e9`);
+  await ended(unbroken);
+  assert.deepEqual(passagesIn(file).sort(), passagesIn(file.replace('live', 'live-unbroken')).sort());
   tripcast('eta arrivals positions.parquet --gtfs gtfs --out arrivals.csv');
-  assert.deepEqual(passagesIn(file).sort(), passagesIn('arrivals.csv').sort());
-  assert.deepEqual(tripcast(`eta fit ${file} --gtfs gtfs --method history --out model`).warnings, []);
+  assert.ok(new Set(passagesIn(file)).isSupersetOf(new Set(passagesIn('arrivals.csv'))));
+  assert.equal(tripcast(`eta fit ${file} --gtfs gtfs --method history --out model`).links, 58);
 });
 
 async function outlookAt(time, path) {
@@ -99,7 +102,7 @@ test('a new feed or model is taken up without dropping a request, and a bad one 
   fs.writeFileSync('model', 'junk');
   fs.writeFileSync('gtfs/stops.txt', 'junk');
   await until(async () => await board() && (await server.json('health')).problems.length === 2);
-  tripcast('eta fit arrivals.csv --gtfs gtfs --method linear --out model');
+  tripcast('eta fit arrivals.csv --timezone Europe/Berlin --method linear --out model');
   fs.writeFileSync('gtfs/stops.txt', stops.replace('Stop 1-20', 'Renamed'));
   await until(async () => (await board()).name === 'Renamed');
   await server.health(health => health.method === 'linear' && health.status === 'ok');

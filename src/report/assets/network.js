@@ -9,7 +9,7 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
   const step = value => Math.min(4, Math.floor(5 * value / edgeScale));
   chart(section, {
     legend: {top: 0, data: categories.filter(Boolean)},
-    title: {text: edgeScale ? '' : `largest circle: ${numberText(mostNode)} ${nodeUnit}; widest line: ${numberText(mostEdge)} ${edgeUnit}`,
+    title: {text: edgeScale ? '' : `${nodeUnit && `largest circle: ${numberText(mostNode)} ${nodeUnit}; `}widest line: ${numberText(mostEdge)} ${edgeUnit}`,
       left: 'center', bottom: 0, textStyle: {fontSize: 12, fontWeight: 'normal', width: section.clientWidth - 40, overflow: 'break'}},
     tooltip: {formatter: ({dataType, dataIndex: i}) => dataType === 'edge'
       ? `${nodes[edges[i].from].name} – ${nodes[edges[i].to].name}\n${numberText(edges[i].value)} ${edgeUnit}`
