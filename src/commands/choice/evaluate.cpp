@@ -48,7 +48,7 @@ json calibration_chart(std::span<choice::method_tallies const> all) {
 }
 
 result run_evaluate(call const& job) {
-  auto const survey = read_survey(job);
+  auto const survey = read_choices(job);
   auto const all =
       choice::cross_validate(survey->cases, survey->segments, methods_to_test(survey->cases, job), job.context);
   json scores = json::array(), shares = json::array();
@@ -102,7 +102,7 @@ command choice_evaluate() {
       "Compare the methods on people that they have not seen",
       "Five folds of whole people, beside the alternatives' shares alone. The textbook ANFIS takes part with "
       "--textbook, or with up to three attributes.",
-      survey_options() + std::vector{methods_option(choice::method_names())} + textbook_options() + report_options(),
+      choice_options() + std::vector{methods_option(choice::method_names())} + textbook_options() + report_options(),
       {},
       run_evaluate};
 }

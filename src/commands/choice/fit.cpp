@@ -68,7 +68,7 @@ result run_fit(call const& job) {
   auto const method = is_textbook && job.args.text("method") == "auto" ? "anfis" : job.args.text("method");
   if (is_textbook && method != "anfis")
     throw call_error("--textbook is a form of anfis", "Leave out one of --textbook and --method.");
-  auto const survey = read_survey(job);
+  auto const survey = read_choices(job);
   auto const& cases = survey->cases;
   if (method == "logit" && !cases.terms.context.empty())
     job.context.warn("the logit has no terms for --context; --segment gives each group its own");
@@ -118,7 +118,7 @@ command choice_fit() {
           "logit is the multinomial logit, with its errors, values of time and elasticities. anfis adds fuzzy rules to "
           "it. auto "
           "blends both with boosted trees, by cross-validation over people.",
-          survey_options() +
+          choice_options() +
               std::vector{choice_option("method", "how to model", choice::method_names()), out_option("the model")} +
               textbook_options() + report_options(),
           {},

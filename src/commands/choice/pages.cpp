@@ -41,7 +41,7 @@ json without_empty_segment(json rows) {
   return rows;
 }
 
-json share_rows(choice::model const& fitted, loaded_survey const& survey, run_context const& context) {
+json share_rows(choice::model const& fitted, loaded_choices const& survey, run_context const& context) {
   constexpr std::size_t most_names = 30;
   json rows = json::array();
   for (auto const& [index, name] : survey.segments | std::views::enumerate) {
@@ -60,7 +60,7 @@ json share_rows(choice::model const& fitted, loaded_survey const& survey, run_co
   return without_empty_segment(rows);
 }
 
-void add_model_sections(report::page& page, choice::model const& fitted, loaded_survey const& survey,
+void add_model_sections(report::page& page, choice::model const& fitted, loaded_choices const& survey,
                         run_context const& context) {
   for (auto const& [index, own] : fitted.segments | std::views::take(most_segments_shown) | std::views::enumerate) {
     json rows = json::array();

@@ -5,10 +5,10 @@
 namespace tripcast::commands {
 
 // Observed and modelled shares, a row for each alternative of each segment.
-json share_rows(choice::model const& fitted, loaded_survey const& survey, run_context const& context);
+json share_rows(choice::model const& fitted, loaded_choices const& survey, run_context const& context);
 
 // The rules, the sets and the response curves.
-void add_model_sections(report::page& page, choice::model const& fitted, loaded_survey const& survey,
+void add_model_sections(report::page& page, choice::model const& fitted, loaded_choices const& survey,
                         run_context const& context);
 
 // Without the segment, if the model has none.

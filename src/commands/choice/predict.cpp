@@ -9,7 +9,7 @@ namespace {
 
 result run_predict(call const& job) {
   auto const fitted = choice::model::load(read_model(job.args.text("model"), "choice"));
-  auto const survey = read_survey(fitted, job);
+  auto const survey = read_choices(fitted, job);
   auto const& cases = survey->cases;
   auto const utilities = fitted.utilities(cases, job.context), shares = choice::shares_from(cases, utilities);
   auto const picks = fitted.picks(cases, utilities);

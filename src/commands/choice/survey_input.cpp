@@ -81,7 +81,7 @@ std::string fault_of_case(survey_rows const& found, std::span<std::size_t const>
                                              : "case that lacks a score";
 }
 
-void add_case(survey_rows const& found, std::span<std::size_t const> rows, loaded_survey& made) {
+void add_case(survey_rows const& found, std::span<std::size_t const> rows, loaded_choices& made) {
   auto& cases = made.cases;
   auto const& first = found.rows[rows[0]];
   auto const attributes = cases.terms.attributes.size(), columns = cases.terms.context.size();
@@ -107,7 +107,7 @@ void add_case(survey_rows const& found, std::span<std::size_t const> rows, loade
   made.case_id.push_back(first.case_id);
 }
 
-std::shared_ptr<loaded_survey> gather_cases(survey_rows& found, choice::survey_terms const& terms, call const& job) {
+std::shared_ptr<loaded_choices> gather_cases(survey_rows& found, choice::survey_terms const& terms, call const& job) {
   renumber(found, &survey_rows::row::case_id, found.case_ids.sort());
   renumber(found, &survey_rows::row::person, found.people.sort());
   std::vector order(std::from_range, std::views::iota(0UZ, found.rows.size()));
@@ -115,7 +115,7 @@ std::shared_ptr<loaded_survey> gather_cases(survey_rows& found, choice::survey_t
     return std::tuple(found.rows[i].case_id, found.rows[i].person, found.rows[i].alternative);
   };
   if (!std::ranges::is_sorted(order, {}, key)) std::ranges::sort(order, {}, key);
-  auto const made = std::make_shared<loaded_survey>(choice::survey{terms});
+  auto const made = std::make_shared<loaded_choices>(choice::survey{terms});
   auto const is_same_case = [&](std::size_t a, std::size_t b) {
     return found.rows[a].case_id == found.rows[b].case_id && found.rows[a].person == found.rows[b].person;
   };
@@ -145,7 +145,7 @@ std::shared_ptr<loaded_survey> gather_cases(survey_rows& found, choice::survey_t
 
 }  // namespace
 
-std::vector<option> survey_options() {
+std::vector<option> choice_options() {
   auto const names = [](char const* name, char const* help) { return text_option(name, "A,B,...", help).repeated(); };
   return {
       input("choices", "the survey, long (case, alternative, chosen or score) or wide"),
@@ -176,7 +176,7 @@ choice::fit_settings settings_of(arguments const& args, std::string const& metho
           static_cast<std::size_t>(args.number("sets")), args.whole_number("epochs")};
 }
 
-std::shared_ptr<loaded_survey const> read_survey(call const& job) {
+std::shared_ptr<loaded_choices const> read_choices(call const& job) {
   auto terms = terms_of(job.args);
   auto found = read_survey_rows(terms, true, job);
   renumber(found, &survey_rows::row::alternative, found.alternatives.sort());
@@ -193,7 +193,7 @@ std::shared_ptr<loaded_survey const> read_survey(call const& job) {
   return gather_cases(found, terms, job);
 }
 
-std::shared_ptr<loaded_survey const> read_survey(choice::model const& fitted, call const& job) {
+std::shared_ptr<loaded_choices const> read_choices(choice::model const& fitted, call const& job) {
   auto terms = fitted.terms;
   auto found = read_survey_rows(terms, false, job);
   id_pool const known(

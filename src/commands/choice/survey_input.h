@@ -11,12 +11,12 @@ command choice_what_if();
 command choice_evaluate();
 
 // CHOICES, and the options that say how to read and model it.
-std::vector<option> survey_options();
+std::vector<option> choice_options();
 // --textbook and its settings.
 std::vector<option> textbook_options();
 choice::fit_settings settings_of(arguments const& args, std::string const& method, bool is_textbook);
 
-struct loaded_survey {
+struct loaded_choices {
   choice::survey cases;
   std::vector<std::string> segments, alternatives;  // the second goes on past those of the terms
   id_pool case_ids;
@@ -25,8 +25,8 @@ struct loaded_survey {
 };
 
 // For a fit.
-std::shared_ptr<loaded_survey const> read_survey(call const& job);
+std::shared_ptr<loaded_choices const> read_choices(call const& job);
 // In a model's terms, without the responses.
-std::shared_ptr<loaded_survey const> read_survey(choice::model const& fitted, call const& job);
+std::shared_ptr<loaded_choices const> read_choices(choice::model const& fitted, call const& job);
 
 }  // namespace tripcast::commands

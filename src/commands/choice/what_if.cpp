@@ -12,7 +12,7 @@
 namespace tripcast::commands {
 namespace {
 
-void apply_change(std::string const& words, loaded_survey const& survey, choice::survey& cases) {
+void apply_change(std::string const& words, loaded_choices const& survey, choice::survey& cases) {
   auto const refusal = [&](std::string const& hint) {
     return call_error("--change cannot be " + in_quotes(words),
                       hint.empty() ? "Write ALTERNATIVE:ATTRIBUTE= and then -20%, +5 or 30." : hint);
@@ -41,7 +41,7 @@ void apply_change(std::string const& words, loaded_survey const& survey, choice:
 
 result run_what_if(call const& job) {
   auto const fitted = choice::model::load(read_model(job.args.text("model"), "choice"));
-  auto const survey = read_survey(fitted, job);
+  auto const survey = read_choices(fitted, job);
   auto changed = survey->cases;
   for (auto const& words : job.args.all("change")) apply_change(words, *survey, changed);
   auto changes = choice::compare_shares(fitted, survey->cases, changed, job.context);
