@@ -27,10 +27,12 @@ add_compile_options(
   -fno-math-errno -fno-semantic-interposition)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER engine_sources EXCLUDE REGEX "/src/cli/main\\.cpp$")
-add_library(tripcast_engine STATIC ${engine_sources})
+list(FILTER engine_sources EXCLUDE REGEX "/src/(cli/main|python/.*)\\.cpp$")
+add_library(tripcast_engine SHARED ${engine_sources})
+set_target_properties(tripcast_engine PROPERTIES OUTPUT_NAME tripcast)
+target_link_options(tripcast_engine PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 target_include_directories(tripcast_engine PUBLIC src)
-target_compile_definitions(tripcast_engine PRIVATE TRIPCAST_VERSION="${PROJECT_VERSION}" EIGEN_DONT_PARALLELIZE)
+target_compile_definitions(tripcast_engine PUBLIC TRIPCAST_VERSION="${PROJECT_VERSION}" PRIVATE EIGEN_DONT_PARALLELIZE)
 target_link_libraries(tripcast_engine PUBLIC nlohmann_json::nlohmann_json PRIVATE tripcast_dependencies tripcast_realtime)
 set(common_headers <algorithm> <chrono> <filesystem> <format> <functional> <map> <span> <nlohmann/json.hpp>)
 target_precompile_headers(tripcast_engine PRIVATE ${common_headers})
@@ -38,18 +40,19 @@ compile_by_folder(tripcast_engine)
 set_source_files_properties(src/learn/kernels.cpp src/io/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 embed_assets(tripcast_engine)
 
-
-
 add_executable(tripcast src/cli/main.cpp)
 target_link_libraries(tripcast PRIVATE tripcast_engine)
 
-foreach(name simulate lstm_latency)
-  add_executable(tripcast_${name} bench/${name}.cpp)
-  target_link_libraries(tripcast_${name} PRIVATE tripcast_engine)
-endforeach()
+include(cmake/python.cmake)
+include(cmake/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
+  foreach(name simulate lstm_latency)
+    add_executable(tripcast_${name} bench/${name}.cpp)
+    target_link_libraries(tripcast_${name} PRIVATE tripcast_engine)
+  endforeach()
+
   find_package(GTest CONFIG REQUIRED)
   include(GoogleTest)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
@@ -61,6 +64,9 @@ if(BUILD_TESTING)
   target_precompile_headers(tripcast_tests PRIVATE ${common_headers} <gmock/gmock.h>)
   compile_by_folder(tripcast_tests)
   gtest_discover_tests(tripcast_tests DISCOVERY_MODE PRE_TEST)
+
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${PROJECT_SOURCE_DIR}/tests/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;TRIPCAST_BUILD=${PROJECT_BINARY_DIR}")
 
   # The server is tested from outside, with the official GTFS-Realtime client and a browser.
   find_program(NODE node REQUIRED)

@@ -1,17 +1,15 @@
 """Times tripcast on large simulated inputs, and beside its peers. Keep the machine otherwise idle."""
 
 import argparse
-import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-PROGRAMS = Path(__file__).resolve().parent.parent / "build" / "bin"
+from programs import PROGRAMS, Run, simulate, tripcast
+from serving import serve, week
+
 MAXIMUM_MB = {
     "auto": 3000,
     "lightgbm": 3000,
@@ -22,36 +20,8 @@ MAXIMUM_MB = {
     "metro": 6000,
     "taps": 4000,
     "buses": 6000,
+    "roads": 4000,
 }
-
-
-@dataclass
-class Run:
-    seconds: float
-    peak_mb: float
-    summary: dict[str, Any]
-
-
-def tripcast(*words: object) -> Run:
-    with tempfile.NamedTemporaryFile("r") as peak:
-        timer = [str(Path(sys.executable).with_name("time")), "-f", "%M", "-o", peak.name]
-        began = time.perf_counter()
-        done = subprocess.run([*timer, str(PROGRAMS / "tripcast"), *map(str, words), "--json"], capture_output=True)
-        seconds = time.perf_counter() - began
-        if done.returncode != 0:
-            sys.exit(done.stderr.decode())
-        return Run(seconds, int(peak.read()) / 1024, json.loads(done.stdout))
-
-
-def simulate(kind: str, folder: Path, size: int) -> list[object]:
-    folder.mkdir()
-    subprocess.run([PROGRAMS / "tripcast_simulate", kind, folder, str(size)], check=True)
-    words: list[object] = ["--zones", folder / "zones.geojson"]
-    if kind == "od":
-        words += ["--probe", folder / "probe.parquet"]
-        for name in ("cameras", "loops", "metro_entries", "metro_exits"):
-            words += ["--sensors", folder / f"{name}.parquet"]
-    return words
 
 
 def show(name: str, *runs: Run) -> bool:
@@ -170,8 +140,32 @@ def lstm(folder: Path, options: argparse.Namespace) -> bool:
     return ratios[0] >= 2 and ratios[-1] >= 1
 
 
+def logit(folder: Path, options: argparse.Namespace) -> bool:
+    simulate("survey", folder, 100_000)
+    terms = ["--attributes", "time,congestion,environment", "--constants", "A,B"]
+    print("A million simulated choices among three routes: choice fit, with all three kinds of error")
+    return show(
+        "logit",
+        tripcast("choice", "fit", folder / "choices.parquet", *terms, "--method", "logit", "--out", folder / "model"),
+    )
+
+
+def roads(folder: Path, options: argparse.Namespace) -> bool:
+    simulate("roads", folder, 1800)
+    done = tripcast(
+        "assign", folder / "net.tntp", folder / "trips.tntp", "--gap", "1e-6", "--out", folder / "flows.parquet"
+    )
+    print(
+        f"Simulated network of {done.summary['inputs'][0]['rows']:,} links and 1,800 zones: assign, to a gap of {done.summary['gap']:.1e}"
+    )
+    return show("roads", done) and done.summary["gap"] <= 1e-6
+
+
 def main() -> None:
-    cases = {case.__name__: case for case in (tehran, mlp, gps, stays, counts, metro, taps, buses, lstm)}
+    cases = {
+        case.__name__: case
+        for case in (tehran, mlp, gps, stays, counts, metro, taps, buses, lstm, serve, week, logit, roads)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
     parser.add_argument("--method", action="append", help="for tehran: only this method")

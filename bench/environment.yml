@@ -7,3 +7,5 @@ dependencies:
   - movingpandas
   - pyarrow
   - time
+  - nginx
+  - wrk

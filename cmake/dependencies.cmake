@@ -1,4 +1,8 @@
 # Every library comes from environment.yml.
+set(Python_FIND_STRATEGY LOCATION)
+find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module)
+cmake_path(SET python_prefix NORMALIZE ${Python_STDLIB}/../..)
+list(APPEND CMAKE_PREFIX_PATH ${python_prefix}) # for pip, in an environment that is not activated
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
@@ -18,4 +22,5 @@ endforeach()
 
 # The program finds the environment's libraries, its C++ runtime included, with nothing activated.
 cmake_path(GET duckdb_library PARENT_PATH library_folder)
-add_link_options(LINKER:-rpath,${library_folder} LINKER:--disable-new-dtags LINKER:--as-needed)
+add_link_options(LINKER:-rpath,${library_folder} LINKER:-rpath-link,${library_folder}
+  LINKER:--disable-new-dtags LINKER:--as-needed)

@@ -4,7 +4,6 @@ function(embed_assets target)
   set(folder ${PROJECT_BINARY_DIR}/assets)
   file(MAKE_DIRECTORY ${folder})
   find_program(NPM npm REQUIRED)
-  find_program(PYTHON python3 REQUIRED)
 
   set(echarts_version 6.1.0)
   add_custom_command(
@@ -15,7 +14,7 @@ function(embed_assets target)
     COMMENT "Fetching ECharts ${echarts_version}")
   add_custom_command(
     OUTPUT ${folder}/holidays.txt
-    COMMAND ${PYTHON} ${PROJECT_SOURCE_DIR}/scripts/holiday_table.py ${folder}/holidays.txt
+    COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/holiday_table.py ${folder}/holidays.txt
     DEPENDS ${PROJECT_SOURCE_DIR}/scripts/holiday_table.py
     COMMENT "Listing public holidays")
 

@@ -5,7 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
+#include <ranges>
+#include <utility>
 
 #include "assign/detours.h"
 #include "core/error.h"
@@ -13,8 +14,6 @@
 
 namespace tripcast::assign {
 namespace {
-
-double knob(char const* name, double usual) { return std::getenv(name) ? std::atof(std::getenv(name)) : usual; }
 
 class solver {
  public:
@@ -58,42 +57,35 @@ class solver {
     auto const gap = [&] { return excess > 0 ? excess / (total - std::min(excess, 0.9 * total)) : 0; };
     auto const search = [&](std::size_t origin, path_tree const& tree, detour_finder& finder) {
       excess_[origin] = finder.find(network_, costs_, tree, flows_[origin],
-                                    knob("EX", 1e-3) * std::min(usual_excess, 1e-2 * total / trips_), found_[origin]);
+                                    1e-3 * std::min(usual_excess, 1e-2 * total / trips_), found_[origin]);
     };
-    double const keep_gap = knob("KEEP", 1e-3);
+
     in_batches(is_one_batch ? 1 : batches, search, [&](std::size_t begin, std::size_t end) {
       for (auto origin = begin; origin < end; ++origin) excess += excess_[origin];
       if (is_one_batch && gap() <= enough) return;
       for (auto origin = static_cast<std::uint32_t>(begin); origin < end; ++origin) {
         detour_finder::each(std::exchange(found_[origin], {}), [&](way_pair ways) {
-          if (balance(network_, ways, flows_[origin]) || last_gap < keep_gap) pool_.add(ways, origin);
+          if (balance(network_, ways, flows_[origin]) || last_gap < 1e-3) pool_.add(ways, origin);
         });
       }
     });
     if (is_one_batch && gap() <= enough) return gap();
     // Sweeps go on while they gain, for about as long as the search took.
     double const most_sweeps = std::clamp(
-        knob("SW", 2) * static_cast<double>(demand_.size() * network_.size()) / static_cast<double>(pool_.size() + 1),
-        5.0, 500.0);
-    double const least = knob("LD", 1e-3) * excess / trips_, stop = knob("ST", 1e-4);
-    double first = 0;
-    int sweep = 0;
-    for (; sweep < most_sweeps; ++sweep) {
+        2 * static_cast<double>(demand_.size() * network_.size()) / static_cast<double>(pool_.size() + 1), 5.0, 500.0);
+    double most_saved = 0;
+    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
       context_.check_stop();
-      double const saved = pool_.sweep(network_, flows_, least);
-      if (saved <= stop * (first = std::max(first, saved))) break;
+      double const saved = pool_.sweep(network_, flows_, 1e-3 * excess / trips_);
+      most_saved = std::max(most_saved, saved);
+      if (saved <= 1e-4 * most_saved) break;
     }
-    if (knob("V", 0))
-      std::fprintf(stderr, "%.3f gap %.2e pool %zu sweeps %d\n",
-                   std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count(), gap(), pool_.size(),
-                   sweep);
     pool_.prune();
     return gap();
   }
 
  private:
-  std::chrono::steady_clock::time_point t0 = std::chrono::steady_clock::now();
-  std::size_t batches = static_cast<std::size_t>(knob("B", 32));
+  static constexpr std::size_t batches = 32;  // while costs still move much
 
   void in_batches(std::size_t count, auto const& search, auto const& apply) {
     constexpr std::size_t together = 2;
@@ -138,7 +130,7 @@ convergence equilibrate(roads& network, std::span<origin_demand const> demand, d
   convergence record;
   for (double last = 1; !record.has_converged && record.gaps.size() < most_rounds;) {
     context.progress("Seeking equilibrium", std::log(last) / std::log(gap));
-    bool const is_one_batch = last < std::max(knob("ONE", 1e-4), 10 * gap) || record.gaps.size() + 1 == most_rounds;
+    bool const is_one_batch = last < std::max(1e-4, 10 * gap) || record.gaps.size() + 1 == most_rounds;
     record.gaps.push_back(last = flows.improve(is_one_batch, last, record.gaps.size() + 1 == most_rounds ? 10 : gap));
     record.has_converged = is_one_batch && last <= gap;
   }

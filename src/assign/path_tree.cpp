@@ -75,17 +75,4 @@ void path_tree::grow(roads const& network, std::span<double const> link_costs, i
   }
 }
 
-std::vector<id_index> path_tree::parents_first(roads const& network) const {
-  std::vector<id_index> order;
-  std::vector<std::uint8_t> is_listed(cost.size());
-  for (id_index start = 0; start < cost.size(); ++start) {
-    auto const before = std::ssize(order);
-    for (auto node = start; cost[node] != unreached && is_listed[node] == 0;
-         node = via[node] != no_id ? network.tail[via[node]] : node)
-      is_listed[node] = 1, order.push_back(node);
-    std::reverse(order.begin() + before, order.end());
-  }
-  return order;
-}
-
 }  // namespace tripcast::assign

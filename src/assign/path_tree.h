@@ -15,9 +15,6 @@ class path_tree {
   // While costs have changed little, one pass in that order does nearly all of Dijkstra's work.
   void grow(roads const& network, std::span<double const> link_costs, id_index origin, std::vector<id_index>& order);
 
-  // The nodes that were reached, each after the one that it is reached from.
-  std::vector<id_index> parents_first(roads const& network) const;
-
   std::vector<double> cost;
   std::vector<link_index> via;  // no_id at the origin, and where not reached
 

@@ -3,8 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <ostream>
 
+#include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/summary.h"
+#include "commands/declarations.h"
 #include "core/text.h"
 
 namespace tripcast::cli {
@@ -70,6 +72,9 @@ command const* find_command(std::vector<std::string> const& words) {
 int dispatch(std::vector<std::string> const& words, command const*& chosen, run_context& context, std::ostream& out) {
   if (words == std::vector<std::string>{"--version"}) return out << "tripcast " TRIPCAST_VERSION "\n", 0;
   if (words == std::vector<std::string>{"--reference"}) return out << reference_page(), 0;
+  if (words == std::vector<std::string>{"--declarations"}) return out << to_text(commands::declarations()), 0;
+  if (words.size() > 1 && words[0] == "--complete") return out << completions(std::span(words).subspan(1)), 0;
+  if (!words.empty() && words[0] == "--completion") return out << completion_script(words.back()), 0;
   bool const wants_help = std::ranges::any_of(words, [](auto const& word) { return word == "--help" || word == "-h"; });
   chosen = find_command(words);
   if (chosen == nullptr) {
@@ -98,19 +103,12 @@ int run(std::vector<std::string> const& words, run_context& context, std::ostrea
   command const* chosen = nullptr;
   try {
     return dispatch(words, chosen, context, out);
-  } catch (error const& failure) {
+  } catch (std::exception const& thrown) {
+    auto const failure = as_error(thrown);
     bool const has_help = failure.kind() == fault::wrong_call && chosen != nullptr;
     say(failure.what() + (has_help ? " See `tripcast " + chosen->name() + " --help`." : ""));
     return static_cast<int>(failure.kind());
-  } catch (std::filesystem::filesystem_error const& failure) {
-    say(failure.path1().string() + ": " + failure.code().message() + ". Check the path and its permissions.");
-  } catch (std::bad_alloc const&) {
-    say("out of memory. Give the job fewer zones or rows, or a smaller --memory.");
-  } catch (std::exception const& failure) {
-    say(std::string("internal error: ") + failure.what() + ". Please report this.");
-    return static_cast<int>(fault::bug);
   }
-  return static_cast<int>(fault::unusable_input);
 }
 
 }  // namespace tripcast::cli

@@ -70,7 +70,9 @@ std::string overview(std::string const& tool) {
                      ".\n\nCommands:\n";
   for (auto const& one : commands::all_commands())
     text += is_all || one.tool == tool ? entry(one.name(), one.brief) : "";
-  return text + "\n`tripcast COMMAND --help` explains one. To see them all at work, run `tripcast demo`.\n";
+  return text +
+         "\n`tripcast COMMAND --help` explains one. To see them all at work, run `tripcast demo`.\n`tripcast "
+         "--completion bash` (or zsh) prints a script for the shell's completion.\n";
 }
 
 std::string help_for(command const& chosen) {

@@ -55,6 +55,20 @@ struct call {
   run_context& context;
 };
 
+// The model that an option names, as its tool uses it, with its file. One that is in memory is loaded only once.
+template <typename Model>
+struct opened_model {
+  opened_model(call const& job, std::string const& option_name, std::string const& kind)
+      : held(job.files.model(job.args.text(option_name), kind)),
+        file(held->file),
+        fitted(held->loaded<Model>(
+            [](model_file const& own) { return std::make_shared<Model const>(Model::load(own)); })) {}
+
+  std::shared_ptr<held_model const> held;
+  model_file const& file;
+  Model const& fitted;
+};
+
 struct result {
   // What --out gets.
   std::variant<std::monostate, table_stream, io::matrix_output, model_file> product;

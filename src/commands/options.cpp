@@ -141,6 +141,15 @@ void apply_general_options(arguments const& args, run_context& context) {
   context.memory_bytes = static_cast<std::size_t>(args.number("memory")) << 20;
 }
 
+io::role traveller_role(std::string const& name, id_pool* pool) {
+  if (name == "card") return {name, io::value_kind::serial, {"card_id", "token_id"}, pool};
+  if (name == "vehicle_id") return {name, io::value_kind::id, {"vehicle.vehicle.id", "vehicle", "bus"}, pool};
+  return {name,
+          io::value_kind::id,
+          {"device_id", "user_id", "user", "uid", "vehicle_id", "vehicle", "taxi_id", "cab_id", "phone_id"},
+          pool};
+}
+
 int slot_seconds_of(std::string const& words) {
   auto const digits = words.substr(0, words.find_first_not_of("0123456789")),
              unit = lower_case(words.substr(digits.size()));

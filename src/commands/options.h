@@ -40,6 +40,9 @@ std::vector<option> general_options();
 io::read_options read_options_of(arguments const& args);
 void apply_general_options(arguments const& args, run_context& context);
 
+// device, card or vehicle_id: whose rows belong together, when a job is split into parts.
+io::role traveller_role(std::string const& name, id_pool* pool);
+
 // From the words of --slot, such as 15m or 1h.
 int slot_seconds_of(std::string const& words);
 // On the local clock.

@@ -24,6 +24,9 @@ error call_error(std::string const& cause, std::string const& remedy);
 // For a failed system call, with the cause taken from errno.
 error file_error(std::string const& path, std::string const& action);
 
+// What any exception means to a user.
+error as_error(std::exception const& failure);
+
 // Throws if an assumption of our own is broken.
 void expect(bool holds, char const* assumption);
 

@@ -31,6 +31,10 @@ std::vector<fs::path> expand_globs(std::vector<std::string> const& patterns) {
     by_real_path.emplace(fs::canonical(path), path);
   };
   for (auto const& pattern : patterns) {
+    if (is_held_name(pattern)) {
+      by_real_path.emplace(pattern, pattern);
+      continue;
+    }
     if (access(pattern.c_str(), F_OK) == 0 || pattern.find_first_of("*?[") == std::string::npos) {
       add(pattern);
       continue;

@@ -12,6 +12,9 @@ namespace tripcast {
 // Throws, with the reason, unless `path` is a file that can be read.
 void require_file(std::filesystem::path const& path);
 
+// Whether a name, such as <counts>, stands for something in memory.
+inline bool is_held_name(std::string_view name) { return name.starts_with('<') && name.ends_with('>'); }
+
 // The files that the paths and glob patterns name, sorted, each once.
 std::vector<std::filesystem::path> expand_globs(std::vector<std::string> const& patterns);
 

@@ -32,64 +32,88 @@ std::uint32_t checksum_of(std::string const& header, model_file const& model) {
   return static_cast<std::uint32_t>(sum);
 }
 
-}  // namespace
-
-void model_file::check(bool is_consistent, std::string const& part) {
-  if (!is_consistent) throw input_error("model", in_quotes(part) + " does not fit the rest", "Fit the model again.");
-}
-
-void write_model(model_file const& model, std::filesystem::path const& path) {
+void emit_model(model_file const& model, auto const& write) {
   json sizes = json::object();
   for (auto const& [name, bytes] : model.blobs) sizes[name] = bytes.size();
   auto const header =
       to_text({{"kind", model.kind}, {"written_by", TRIPCAST_VERSION}, {"model", model.header}, {"blobs", sizes}});
   preamble const start{.checksum = checksum_of(header, model), .header_bytes = header.size()};
-  binary_file file(path, "wb");
-  file.write(&start, sizeof start);
-  file.write(header);
-  for (auto const& [name, bytes] : model.blobs) file.write(bytes.data(), bytes.size());
-  file.close();
+  write({reinterpret_cast<char const*>(&start), sizeof start});
+  write(header);
+  for (auto const& [name, bytes] : model.blobs) write({bytes.data(), bytes.size()});
 }
 
-model_file read_model(std::filesystem::path const& path, std::string const& kind) {
-  require_file(path);
+model_file take_model(std::size_t left, std::string const& name, std::string const& kind, auto const& fetch) {
   auto const refusal = [&](std::string const& cause) {
-    return input_error(path.string(), cause, std::format("Copy it again, or make one with `tripcast {} fit`.", kind));
+    return input_error(name, cause, "Copy it again, or fit it anew.");
   };
-  binary_file file(path, "rb");
-  preamble start{.magic = {}};
-  std::size_t left = std::filesystem::file_size(path);
   auto const read = [&](auto& bytes, std::size_t count) {
     if (count > left) throw refusal("the model file is cut off or damaged");
     bytes.resize(count);
-    left -= file.read(bytes.data(), count);
+    fetch(bytes.data(), count);
+    left -= count;
   };
-
-  std::size_t const found = file.read(&start, sizeof start);
-  left -= found;
+  preamble start{.magic = {}};
+  fetch(&start, std::min(left, sizeof start));
   if (start.magic != magic_bytes) throw refusal("this is not a tripcast model file");
-  if (found < sizeof start) throw refusal("the model file is cut off");
+  if (left < sizeof start) throw refusal("the model file is cut off");
+  left -= sizeof start;
   if (start.version != model_format_version) {
-    throw input_error(path.string(), std::format("the model file has format version {}", start.version),
+    throw input_error(name, std::format("the model file has format version {}", start.version),
                       std::format("This tripcast reads version {}; upgrade it.", model_format_version));
   }
   std::string header;
   read(header, start.header_bytes);
   model_file model;
   try {
-    auto const fields = json::parse(header);
+    auto fields = parse_shallow(header);
     model.kind = fields.at("kind");
-    model.header = fields.at("model");
-    for (auto const& [name, size] : fields.at("blobs").items()) read(model.blobs[name], size.get<std::size_t>());
+    model.header = std::move(fields.at("model"));
+    for (auto const& [blob, size] : fields.at("blobs").items())
+      read(model.blobs[blob], size.template get<std::size_t>());
   } catch (json::exception const&) {
     throw refusal("the model file's header is damaged");
   }
   if (left != 0 || checksum_of(header, model) != start.checksum) throw refusal("the model file fails its checksum");
-  if (model.kind != kind) {
-    throw input_error(path.string(), "this is a model for " + in_quotes(model.kind) + ", not " + in_quotes(kind),
-                      std::format("Make one with `tripcast {} fit`.", kind));
-  }
+  require_kind(model, name, kind);
   return model;
+}
+
+}  // namespace
+
+void model_file::check(bool is_consistent, std::string const& part) {
+  if (!is_consistent) throw input_error("model", in_quotes(part) + " does not fit the rest", "Fit the model again.");
+}
+
+std::string model_bytes(model_file const& model) {
+  std::string bytes;
+  emit_model(model, [&](std::string_view part) { bytes += part; });
+  return bytes;
+}
+
+void write_model(model_file const& model, std::filesystem::path const& path) {
+  binary_file file(path, "wb");
+  emit_model(model, [&](std::string_view part) { file.write(part); });
+  file.close();
+}
+
+model_file parse_model(std::string_view bytes, std::string const& name, std::string const& kind) {
+  return take_model(bytes.size(), name, kind, [&](void* to, std::size_t count) {
+    bytes.remove_prefix(bytes.copy(static_cast<char*>(to), count));
+  });
+}
+
+model_file read_model(std::filesystem::path const& path, std::string const& kind) {
+  require_file(path);
+  binary_file file(path, "rb");
+  return take_model(std::filesystem::file_size(path), path.string(), kind,
+                    [&](void* to, std::size_t count) { file.read(to, count); });
+}
+
+void require_kind(model_file const& model, std::string const& name, std::string const& kind) {
+  if (kind.empty() || model.kind == kind) return;
+  throw input_error(name, "this is a model for " + in_quotes(model.kind) + ", not " + in_quotes(kind),
+                    std::format("Make one with `tripcast {} fit`.", kind));
 }
 
 }  // namespace tripcast

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -49,7 +51,31 @@ struct model_file {
   static void check(bool is_consistent, std::string const& part);
 };
 
+std::string model_bytes(model_file const& model);
 void write_model(model_file const& model, std::filesystem::path const& path);
+// An empty `kind` takes any.
+model_file parse_model(std::string_view bytes, std::string const& name, std::string const& kind);
 model_file read_model(std::filesystem::path const& path, std::string const& kind);
+void require_kind(model_file const& model, std::string const& name, std::string const& kind);
+
+// A model in memory, which keeps what its tool has made of it.
+class held_model {
+ public:
+  explicit held_model(model_file its_file) : file(std::move(its_file)) {}
+
+  model_file const file;
+
+  // `load(file)` is called once, and gives a shared pointer. One model is always loaded as one type.
+  template <typename Loaded>
+  Loaded const& loaded(auto const& load) const {
+    std::scoped_lock const lock(mutex_);
+    if (!loaded_) loaded_ = load(file);
+    return *static_cast<Loaded const*>(loaded_.get());
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<void const> loaded_;
+};
 
 }  // namespace tripcast

@@ -5,10 +5,13 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/cluster.h"
 #include "core/input_log.h"
 
 namespace tripcast {
@@ -31,6 +34,9 @@ class run_context {
   std::function<void(std::string_view task, double share_done)> on_progress;
   std::function<void(std::string const&)> on_warning, on_notice;
 
+  std::optional<cluster_part> part;
+
+  std::set<std::filesystem::path> files_read;  // which no output may replace
   std::vector<input_log> inputs;
   std::vector<std::string> warnings;
 

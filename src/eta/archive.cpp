@@ -1,11 +1,20 @@
 #include "eta/archive.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "core/model_file.h"
 #include "core/parallel.h"
 
 namespace tripcast::eta {
 namespace {
+
+struct track_head {
+  id_index trip, vehicle;
+  epoch_day day;
+  int start_time;
+  std::size_t passages;
+};
 
 void extend(track& fullest, track const& other) {
   auto const is_seen = [](track::passage one) { return one.known != 0; };
@@ -49,11 +58,16 @@ std::vector<track> archive::match(geo::timetable const& feed, route_lines const&
         }
       },
       "Matching");
-  std::vector<track> tracks, runs;
+  std::vector<track> tracks;
   for (std::size_t part = 0; part < partition_count; ++part) {
     std::ranges::move(found[part], std::back_inserter(tracks));
     std::ranges::transform(outcomes, tallies[part], outcomes.begin(), std::plus{});
   }
+  return tracks;
+}
+
+std::vector<track> merge_runs(std::vector<track> tracks, geo::timetable const& feed, id_pool const& vehicles) {
+  std::vector<track> runs;
   auto const trip_ranks = id_pool(feed.trip_ids).sort(), vehicle_ranks = id_pool(vehicles).sort();
   auto const run_of = [&](track const& one) { return std::tuple(one.day, trip_ranks[one.trip], one.start_time); };
   std::ranges::stable_sort(tracks, {}, [&](track const& one) {
@@ -67,6 +81,40 @@ std::vector<track> archive::match(geo::timetable const& feed, route_lines const&
     }
   }
   return runs;
+}
+
+std::vector<std::string> deal_by_trip(std::span<track const> tracks, id_pool const& vehicles, std::size_t parts) {
+  std::vector<std::vector<track_head>> heads(parts);
+  std::vector<std::vector<track::passage>> stops(parts);
+  for (auto const& one : tracks) {
+    heads[one.trip % parts].emplace_back(one.trip, one.vehicle, one.day, one.start_time, one.passages);
+    stops[one.trip % parts].append_range(one.stops);
+  }
+  std::vector<std::string> messages;
+  for (std::size_t part = 0; part < parts; ++part) {
+    model_file message{"tracks", {{"vehicles", vehicles.names()}}};
+    message.put("heads", heads[part]), message.put("stops", stops[part]);
+    messages.push_back(model_bytes(message));
+  }
+  return messages;
+}
+
+std::vector<track> tracks_in(std::span<std::string const> messages, geo::timetable const& feed, id_pool& vehicles) {
+  std::vector<track> tracks;
+  for (auto const& bytes : messages) {
+    auto const message = parse_model(bytes, "a part's message", "tracks");
+    auto const stops = message.get<track::passage>("stops");
+    for (auto next = stops.begin(); auto const& head : message.get<track_head>("heads")) {
+      auto const first = std::exchange(next, next + std::ssize(feed.trips.at(head.trip).calls));
+      tracks.push_back({head.trip,
+                        vehicles.add(message.header["vehicles"][head.vehicle].get<std::string>()),
+                        head.day,
+                        head.start_time,
+                        {first, next},
+                        head.passages});
+    }
+  }
+  return tracks;
 }
 
 }  // namespace tripcast::eta

@@ -197,14 +197,15 @@ std::vector<arrival_forecast> model::forecast(run_table const& table, forecast_b
   return made;
 }
 
-replay::replay(run_table const& table, link_history const& history, std::uint32_t from)
-    : live_(table, expectations(table, history)), from_(from) {}
+replay::replay(run_table const& table, link_history const& history, std::uint32_t from, std::vector<bool> routes)
+    : table_(table), live_(table, expectations(table, history)), from_(from), routes_(std::move(routes)) {}
 
 std::vector<forecast_batch> replay::next_batches(std::size_t count) {
   constexpr std::size_t batch_rows = 8192;
   std::vector<forecast_batch> batches;
   std::vector<std::pair<std::size_t, std::size_t>> origins;
   while ((batches.size() < count || batches.back().x.rows < batch_rows) && live_.advance(origins)) {
+    std::erase_if(origins, [&](auto const& one) { return !routes_.empty() && !routes_[table_.runs[one.first].route]; });
     if (live_.now() < from_ || origins.empty()) continue;
     if (batches.empty() || batches.back().x.rows >= batch_rows)
       batches.emplace_back().x.values.reserve((batch_rows + 1024) * forecast_batch::inputs);

@@ -57,17 +57,20 @@ struct model {
   std::vector<arrival_forecast> forecast(run_table const& table, forecast_batch const& batch, double quantile) const;
 };
 
-// Replays a table from an instant on, in batches of forecasts in the order of their issue.
+// Replays a table from an instant on, in batches of forecasts in the order of their issue. `routes`, if not empty,
+// marks those to forecast.
 class replay {
  public:
-  replay(run_table const& table, link_history const& history, std::uint32_t from);
+  replay(run_table const& table, link_history const& history, std::uint32_t from, std::vector<bool> routes = {});
   // Empty at the end.
   std::vector<forecast_batch> next_batches(std::size_t count);
   double share_done() const { return live_.share_done(); }
 
  private:
+  run_table const& table_;
   live_links live_;
   std::uint32_t from_;
+  std::vector<bool> routes_;
 };
 
 }  // namespace tripcast::eta

@@ -53,16 +53,33 @@ struct column_view {
   }
 };
 
+// The text must outlive it, if it is long.
+inline duckdb_string as_duckdb_string(std::string_view text) {
+  duckdb_string value{.length = static_cast<std::uint32_t>(text.size())};
+  bool const is_inline = text.size() <= 12;
+  text.copy(reinterpret_cast<char*>(&value) + sizeof value.length, is_inline ? text.size() : 4);
+  if (!is_inline) value.pointer = text.data();
+  return value;
+}
+
+class cell_batches {
+ public:
+  virtual ~cell_batches() = default;
+  virtual bool next() = 0;
+  virtual std::size_t size() const = 0;
+  virtual column_view column(std::size_t index) const = 0;
+};
+
 // A running statement whose rows come in batches. Users' text goes in `parameters`, never in `sql`.
-class query {
+class query : public cell_batches {
  public:
   // Errors name `file` and end with `remedy`.
   query(database const& engine, std::string const& sql, std::vector<std::string> const& parameters, std::string file,
         std::string remedy);
 
-  bool next();
-  std::size_t size() const { return duckdb_data_chunk_get_size(chunk_.handle); }
-  column_view column(std::size_t index) const;
+  bool next() override;
+  std::size_t size() const override { return duckdb_data_chunk_get_size(chunk_.handle); }
+  column_view column(std::size_t index) const override;
 
  private:
   struct owned_result {

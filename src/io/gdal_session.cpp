@@ -4,6 +4,7 @@
 #include <cpl_http.h>
 #include <ogr_srs_api.h>
 
+#include <array>
 #include <mutex>
 
 #include "core/error.h"
@@ -46,6 +47,14 @@ gdal_dataset open_vectors(std::filesystem::path const& path, char const* const* 
   auto const on_disk = std::filesystem::canonical(path, missing);  // and so neither a URL nor a virtual path
   if (missing) throw input_error(path.string(), "cannot be read (" + missing.message() + ")", "Check the path.");
   return gdal_dataset(GDALOpenEx(on_disk.c_str(), GDAL_OF_VECTOR | GDAL_OF_READONLY, drivers, options, nullptr));
+}
+
+gdal_dataset open_geojson(std::string const& text) {
+  start_gdal();
+  constexpr std::array<char const*, 2> drivers{"GeoJSON", nullptr};
+  return gdal_dataset(text.starts_with('{') ? GDALOpenEx(text.c_str(), GDAL_OF_VECTOR | GDAL_OF_READONLY,
+                                                         drivers.data(), nullptr, nullptr)
+                                            : nullptr);
 }
 
 std::string gdal_complaint() {

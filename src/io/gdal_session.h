@@ -25,6 +25,9 @@ void start_gdal();
 // Null if no driver takes the file. `drivers` and `options` are lists that end in a null pointer, or null.
 gdal_dataset open_vectors(std::filesystem::path const& path, char const* const* drivers, char const* const* options);
 
+// Text that begins with a brace.
+gdal_dataset open_geojson(std::string const& text);
+
 // GDAL's last complaint in brackets, or nothing.
 std::string gdal_complaint();
 

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "core/files.h"
 #include "core/text.h"
 #include "io/table_reader.h"
 
@@ -35,7 +36,7 @@ calendar read_holiday_table(std::string const& path, session& reading) {
 
 calendar read_calendar(std::string const& holidays, std::string const& weekend, session& reading) {
   calendar days;
-  if (std::error_code unreadable; std::filesystem::is_regular_file(holidays, unreadable)) {
+  if (std::error_code unreadable; is_held_name(holidays) || std::filesystem::is_regular_file(holidays, unreadable)) {
     days = read_holiday_table(holidays, reading);
   } else if (auto region = region_calendar(holidays)) {
     days = std::move(*region);

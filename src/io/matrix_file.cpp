@@ -54,7 +54,7 @@ loaded_matrix read_any_format(std::string const& path, session& reading) {
   if (extension == ".omx") return read_omx(files[0], reading);
   if (extension == ".tntp" || extension == ".tntp.gz") return read_tntp(files[0], reading.context);
   if (files.size() == 1) {
-    raw_table const table(files[0], reading.options.sheet, reading.engine(), reading.context);
+    raw_table const table(files[0], reading);
     id_pool unused;
     auto const layout =
         find_layout(table, std::vector{origin_role(unused), destination_role(unused), trips_role()}, reading);

@@ -2,7 +2,7 @@
 #include <array>
 #include <atomic>
 #include <cmath>
-#include <cstring>
+
 #include <exception>
 #include <format>
 
@@ -34,14 +34,6 @@ duckdb_handle enumeration_of(std::vector<std::string> const& labels) {
   std::vector<char const*> names(labels.size());
   std::ranges::transform(labels, names.begin(), &std::string::c_str);
   return duckdb_create_enum_type(names.data(), names.size());
-}
-
-duckdb_string as_duckdb_string(std::string const& text) {
-  duckdb_string value{.length = static_cast<std::uint32_t>(text.size())};
-  bool const is_inline = text.size() <= 12;
-  std::memcpy(reinterpret_cast<char*>(&value) + sizeof value.length, text.data(), is_inline ? text.size() : 4);
-  if (!is_inline) value.pointer = text.data();
-  return value;
 }
 
 void copy_cells(column const& values, bool as_enumeration, std::size_t from, std::size_t count, duckdb_handle vector,

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "io/arrow_table.h"
 #include "io/workbook.h"
 
 namespace tripcast::io {
@@ -87,10 +88,16 @@ storage storage_named(std::string_view type) {
 
 }  // namespace
 
-raw_table::raw_table(std::filesystem::path const& path, std::string const& sheet, database const& engine,
-                     run_context& context)
-    : engine_(engine), name_(path.string()) {
+raw_table::raw_table(std::filesystem::path const& path, session& reading) : session_(reading), name_(path.string()) {
+  if (auto const* const own = reading.held<std::shared_ptr<arrow_table const>>(name_)) {
+    held_ = *own, head_ = {held_->header()}, storage_ = held_->storages(), expected_rows_ = held_->rows();
+    return;
+  }
+  if (is_held_name(name_))
+    throw call_error(name_ + " is not a table", "Give a path, or a pandas, Polars or Arrow table.");
   require_file(path);
+  auto& context = reading.context;
+  context.files_read.insert(path);
   auto const magic = first_bytes(path, 4);
   if (magic == "PAR1") {
     pattern_ = literal_pattern(path);
@@ -98,7 +105,7 @@ raw_table::raw_table(std::filesystem::path const& path, std::string const& sheet
     return;
   }
   if (magic == "PK\3\4") {
-    text_.emplace(context, sheet_as_csv(path, sheet));
+    text_.emplace(context, sheet_as_csv(path, reading.options.sheet));
   } else {
     text_.emplace(path, context);
     if (!text_->encoding().empty()) notes_.push_back("read as " + text_->encoding());
@@ -155,10 +162,12 @@ void raw_table::open_parquet() {
 }
 
 std::unique_ptr<query> raw_table::run(std::string const& sql) const {
-  return std::make_unique<query>(engine_, sql, std::vector{pattern_}, name_, "Check that the file is whole.");
+  return std::make_unique<query>(session_.engine(), sql, std::vector{pattern_}, name_, "Check that the file is whole.");
 }
 
-std::unique_ptr<query> raw_table::select(std::vector<std::size_t> const& columns, std::size_t skipped_rows) const {
+std::unique_ptr<cell_batches> raw_table::select(std::vector<std::size_t> const& columns,
+                                                std::size_t skipped_rows) const {
+  if (held_) return held_->select(columns);
   constexpr std::array sql_types{"VARCHAR", "BIGINT", "DOUBLE", "TIMESTAMP", "TIMESTAMPTZ", "TIMESTAMP"};
   std::vector<std::string> terms;
   terms.reserve(columns.size());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/database.h"
+#include "io/session.h"
 #include "io/text_file.h"
 
 namespace tripcast::io {
@@ -16,10 +17,10 @@ enum class storage { text, integer, real, clock_time, instant, date };
 
 using text_row = std::vector<std::string>;
 
-// The cells of one CSV, Parquet or xlsx file, before any meaning is given to them.
+// The cells of one CSV, Parquet or xlsx file, or of a table in memory, before any meaning is given to them.
 class raw_table {
  public:
-  raw_table(std::filesystem::path const& path, std::string const& sheet, database const& engine, run_context& context);
+  raw_table(std::filesystem::path const& path, session& reading);
 
   std::string const& name() const { return name_; }
   std::size_t width() const { return storage_.size(); }
@@ -33,14 +34,15 @@ class raw_table {
   std::vector<std::string> const& notes() const { return notes_; }
 
   // Streams these columns, leaving out the first rows. Times and dates come as microseconds.
-  std::unique_ptr<query> select(std::vector<std::size_t> const& columns, std::size_t skipped_rows) const;
+  std::unique_ptr<cell_batches> select(std::vector<std::size_t> const& columns, std::size_t skipped_rows) const;
 
  private:
   void open_text();
   void open_parquet();
   std::unique_ptr<query> run(std::string const& sql) const;
 
-  database const& engine_;
+  session& session_;
+  std::shared_ptr<arrow_table const> held_;
   std::string name_, pattern_, from_;
   std::optional<text_file> text_;
   char separator_ = ',';

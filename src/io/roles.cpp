@@ -108,7 +108,7 @@ std::vector<std::size_t> named_columns(text_row const& header, std::string const
 }
 
 std::shared_ptr<raw_table const> open_table(std::filesystem::path const& path, session& reading) {
-  return std::make_shared<raw_table const>(path, reading.options.sheet, reading.engine(), reading.context);
+  return std::make_shared<raw_table const>(path, reading);
 }
 
 column_layout find_layout(raw_table const& table, std::span<role const> roles, session& reading) {

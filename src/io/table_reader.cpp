@@ -222,7 +222,7 @@ class table_reader::open_file {
   std::vector<field> fields_;  // the query's first columns; then come the dates and the spare column
   std::optional<column_decoder> dates_;
   std::size_t spare_slot_ = 0, rows_read_;
-  std::unique_ptr<query> rows_;
+  std::unique_ptr<cell_batches> rows_;
   std::vector<char> faulty_;
   std::vector<std::size_t> kept_;
 };
@@ -286,7 +286,7 @@ std::string table_reader::place_of(std::size_t row) const {
 }
 
 input_log const& table_reader::checked_log(bool may_be_empty) const {
-  if (log_.rows > 0 || !may_be_empty) log_.require_rows();
+  if ((log_.rows > 0 || !may_be_empty) && !session_.context.part) log_.require_rows();
   // A few rows may be footers or slips. A tenth of them means that the file has been misunderstood.
   if (unreadable_rows_ > 3 && 10 * unreadable_rows_ > log_.rows) {
     throw input_error(log_.file, "too many rows cannot be read: " + log_.describe_dropped(),

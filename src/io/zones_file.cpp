@@ -36,7 +36,7 @@ std::vector<text_row> all_cells(raw_table const& table, column_layout const& lay
 }
 
 zone_list read_zone_table(std::filesystem::path const& path, session& reading, input_log& log) {
-  raw_table const table(path, reading.options.sheet, reading.engine(), reading.context);
+  raw_table const table(path, reading);
   std::vector const roles{zone_role(), latitude_role(), longitude_role()};
   // --column lat= and lon= describe a command's points, unless the zones cannot do without them.
   session unaided({}, reading.context);
@@ -100,8 +100,9 @@ void add_properties(zone_list const& list, std::size_t id_column, geo::zones& ci
 geo::zones read_zones(std::filesystem::path const& path, session& reading) {
   std::set<std::string> const table_formats{".csv", ".csv.gz", ".tsv", ".txt", ".xlsx", ".parquet"};
   input_log log{path.string()};
-  auto list =
-      table_formats.contains(extension_of(path)) ? read_zone_table(path, reading, log) : read_gis_zones(path, reading);
+  bool const is_table = table_formats.contains(extension_of(path)) ||
+                        (is_held_name(log.file) && reading.held<std::string>(log.file) == nullptr);
+  auto list = is_table ? read_zone_table(path, reading, log) : read_gis_zones(path, reading);
   if (list.records.size() > geo::most_zones) {
     throw input_error(log.file, "it has over " + counted(geo::most_zones, "zone"), "Merge them into larger zones.");
   }

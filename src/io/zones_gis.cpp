@@ -87,7 +87,8 @@ void read_geometry(OGRGeometryH given, OGRCoordinateTransformationH projection, 
 
 zone_list read_gis_zones(std::filesystem::path const& path, session& reading) {
   auto const file = path.string();
-  auto const dataset = open_vectors(path, nullptr, nullptr);
+  auto const* const geojson = reading.held<std::string>(file);
+  auto const dataset = geojson != nullptr ? open_geojson(*geojson) : open_vectors(path, nullptr, nullptr);
   if (!dataset) {
     throw input_error(file, "this is not a file of shapes that GDAL reads" + gdal_complaint(),
                       "Give GeoJSON, a GeoPackage or a shapefile, or a table with zone, lat and lon.");

@@ -6,7 +6,8 @@
 namespace tripcast::metro {
 
 flow_expansion::flow_expansion(tap_store const& store, int slot_seconds, bool joins_legs, run_context& context)
-    : stops_(store.stops),
+    : context_(context),
+      stops_(store.stops),
       ranks_(stops_.sort()),
       slot_seconds_(slot_seconds),
       first_slot_(store.first_time / slot_seconds_),
@@ -29,10 +30,29 @@ void flow_expansion::add(chained_part const& part) {
       lost_riders += one.riders;
       continue;
     }
-    record const made{one.time / slot_seconds_, ranks_[one.stop],
-                      last->rule < chain_rule::stop_habit ? ranks_[last->destination] : no_id, one.riders};
-    by_time_.add(std::size_t{made.slot - first_slot_} * partition_count / slots_, made);
-    if (made.destination != no_id) by_origin_[made.origin][made.destination] += made.riders;
+    add_record({one.time / slot_seconds_, ranks_[one.stop],
+                last->rule < chain_rule::stop_habit ? ranks_[last->destination] : no_id, one.riders});
+  }
+}
+
+void flow_expansion::add_record(record const& one) {
+  by_time_.add(std::size_t{one.slot - first_slot_} * partition_count / slots_, one);
+  if (one.destination != no_id) by_origin_[one.origin][one.destination] += one.riders;
+}
+
+void flow_expansion::regroup_by_origin(cluster_part& part) {
+  std::vector<std::string> dealt(part.count);
+  for (std::size_t i = 0; i < partition_count; ++i) {
+    for (auto const& one : by_time_.take(i))
+      dealt[one.origin % part.count].append(reinterpret_cast<char const*>(&one), sizeof one);
+  }
+  std::ranges::fill(by_origin_, std::unordered_map<id_index, double>());
+  for (auto const& message : part.exchange([&] { return std::move(dealt); })) {
+    for (std::size_t at = 0; at < message.size(); at += sizeof(record)) {
+      record one{};
+      message.copy(reinterpret_cast<char*>(&one), sizeof one, at);
+      add_record(one);
+    }
   }
 }
 
@@ -64,6 +84,7 @@ void flow_expansion::add_origin(std::span<record const> records, table& batch) {
 }
 
 table_stream flow_expansion::rows() {
+  if (context_.part) regroup_by_origin(*context_.part);
   auto const add_part = [this](table& batch, std::size_t part) {
     auto records = by_time_.take(part);
     radix_sort(records, [&](record const& one) { return std::min<std::size_t>(one.destination, stops_.size()); });

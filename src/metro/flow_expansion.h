@@ -23,8 +23,12 @@ class flow_expansion {
     id_index origin, destination;  // by canonical rank
     std::uint32_t riders;
   };
+  void add_record(record const& one);
+  // In a job of parts, each expands the trips of some origins.
+  void regroup_by_origin(cluster_part& part);
   void add_origin(std::span<record const> records, table& batch);
 
+  run_context& context_;
   id_pool stops_;
   std::vector<id_index> ranks_;
   std::uint32_t slot_seconds_, first_slot_, slots_;

@@ -14,7 +14,9 @@ class line_stops {
     float metres = 0;
   };
 
-  void add_boarding(id_index line, id_index stop) { ++boardings_[std::uint64_t{line} << 32 | stop]; }
+  void add_boardings(id_index line, id_index stop, std::size_t count) {
+    boardings_[std::uint64_t{line} << 32 | stop] += count;
+  }
   // Call once, after the last boarding. `ranks` gives the stops' canonical order, which settles ties.
   void finish(std::vector<std::optional<geo::point>> places, std::vector<id_index> ranks);
 

@@ -1,7 +1,9 @@
 #include "metro/tap_store.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "core/model_file.h"
 #include "core/parallel.h"
 #include "core/random.h"
 #include "core/table.h"
@@ -27,7 +29,7 @@ void tap_store::add(tap const& one) {
   parts_.add(is_named ? partition_of_(static_cast<id_index>(-1 - one.card))
                       : scramble(one.card == no_integer ? one.time : one.card) % partition_count,
              one);
-  if (one.line != no_id && one.stop != no_id) line_stops_.add_boarding(one.line, one.stop);
+  if (one.line != no_id && one.stop != no_id) ++boardings_[std::uint64_t{one.line} << 32 | one.stop];
   first_time = std::min(first_time, one.time);
   last_time = std::max(last_time, one.time);
   ++size_;
@@ -100,8 +102,45 @@ chained_part tap_store::chain(std::vector<tap> taps, stop_habits const& habits) 
   return part;
 }
 
+std::vector<tap_store::finding> tap_store::shared(std::vector<finding> own) {
+  if (!context_.part) return own;
+  auto const write = [&] {
+    model_file message{"taps",
+                       {{"stops", stops.names()},
+                        {"lines", lines.names()},
+                        {"size", size_},
+                        {"first", first_time},
+                        {"last", last_time}}};
+    message.put("findings", own);
+    return std::vector{model_bytes(message)};
+  };
+  auto const messages = context_.part->exchange(write);
+  own.clear();
+  size_ = 0;
+  for (auto const& bytes : messages) {
+    auto const message = parse_model(bytes, "a part's message", "taps");
+    auto const places_of = [&](char const* name, id_pool& pool) {
+      std::vector<id_index> places;
+      for (auto const& id : message.header[name]) places.push_back(pool.add(id.get<std::string>()));
+      return [places](id_index index) { return index != no_id ? places[index] : no_id; };
+    };
+    auto const stop = places_of("stops", stops), line = places_of("lines", lines);
+    for (auto const& one : message.get<finding>("findings"))
+      own.emplace_back(line(one.line), stop(one.stop), stop(one.destination), one.time, one.count);
+    size_ += message.header["size"].get<std::size_t>();
+    first_time = std::min(first_time, message.header["first"].get<std::uint32_t>());
+    last_time = std::max(last_time, message.header["last"].get<std::uint32_t>());
+  }
+  return own;
+}
+
 void tap_store::finish(std::vector<std::optional<geo::point>> places) {
   constexpr std::size_t enough_taps = 1'500'000;
+  std::vector<finding> found;
+  found.reserve(boardings_.size());
+  for (auto const& [key, count] : boardings_)
+    found.emplace_back(key >> 32, static_cast<id_index>(key), no_id, 0, count);
+  for (auto const& one : shared(std::exchange(found, {}))) line_stops_.add_boardings(one.line, one.stop, one.count);
   line_stops_.finish(std::move(places), id_pool(stops).sort());
   std::vector<chained_part> sample(
       std::clamp<std::size_t>(partition_count * enough_taps / (size_ + 1), 1, partition_count));
@@ -110,10 +149,14 @@ void tap_store::finish(std::vector<std::optional<geo::point>> places) {
       "Learning the stops' habits");
   for (auto& part : sample) {
     for (std::size_t i = 0; i < part.taps.size(); ++i) {
-      if (part.trips[i].rule <= chain_rule::first_of_day) habits_.add(part.taps[i], part.trips[i].destination);
+      auto const& one = part.taps[i];
+      if (part.trips[i].rule <= chain_rule::first_of_day)
+        found.emplace_back(one.line, one.stop, part.trips[i].destination, one.time, 1);
     }
     learnt_from_.push_back(std::move(part.taps));
   }
+  for (auto const& one : shared(std::move(found)))
+    habits_.add({.time = one.time, .stop = one.stop, .line = one.line}, one.destination);
   habits_.finish(line_stops_);
 }
 

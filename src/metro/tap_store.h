@@ -30,6 +30,14 @@ class tap_store {
   chained_part take(std::size_t part);
 
  private:
+  // What taps of one line and stop show: how many there were or, for one tap, when it was and where it led.
+  struct finding {
+    id_index line, stop, destination;
+    std::uint32_t time;
+    std::size_t count;
+  };
+  // In a job of parts, every part's findings; this then knows their stops, lines, size and times too.
+  std::vector<finding> shared(std::vector<finding> own);
   std::vector<tap> sorted(std::vector<tap> taps) const;
   chained_part chain(std::vector<tap> taps, stop_habits const& habits) const;
   std::array<id_index, 2> home_and_work(std::span<tap const> card) const;
@@ -40,6 +48,7 @@ class tap_store {
   partitions<tap> parts_;
   id_partitioner partition_of_{card_names};
   std::size_t size_ = 0;
+  std::unordered_map<std::uint64_t, std::size_t> boardings_;
   line_stops line_stops_;
   stop_habits habits_;
   std::vector<std::vector<tap>> learnt_from_;  // the first parts, sorted

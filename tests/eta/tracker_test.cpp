@@ -22,7 +22,7 @@ class tracking : public workspace {
     for (auto const& row : rows_of("positions.csv")) {
       io::vehicle_position const one{
           row["vehicle_id"], row["trip_id"], "", "", instant(row["timestamp"]), {row["latitude"], row["longitude"]}};
-      if (auto const before = std::exchange(last, one); geo::metres_between(before.place, one.place) > 400) continue;
+      if (auto const before = std::exchange(last, one); geo::metres_between(before.place, one.place) > 300) continue;
       positions[one.time].push_back(one);
       tame += std::format("{},{},{},{},{}\n", one.time, one.vehicle, one.trip, one.place.lat, one.place.lon);
     }

@@ -44,8 +44,8 @@ std::vector<attribute_source> sources_of(choice::model const& fitted, run_contex
 }  // namespace
 
 std::vector<assign::travel_class> classes_by_model(scenario const& own, call const& job) {
-  auto const fitted =
-      std::make_shared<choice::model const>(choice::model::load(read_model(job.args.text("choice"), "choice")));
+  opened_model<choice::model> const opened(job, "choice", "choice");
+  std::shared_ptr<choice::model const> const fitted(opened.held, &opened.fitted);
   if (!fitted->terms.context.empty())
     throw call_error("a matrix has none of the choice model's --context",
                      "Fit it with --segment instead, and give each demand its --mode.");

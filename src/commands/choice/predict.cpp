@@ -8,7 +8,8 @@ namespace tripcast::commands {
 namespace {
 
 result run_predict(call const& job) {
-  auto const fitted = choice::model::load(read_model(job.args.text("model"), "choice"));
+  opened_model<choice::model> const opened(job, "model", "choice");
+  auto const& fitted = opened.fitted;
   auto const survey = read_choices(fitted, job);
   auto const& cases = survey->cases;
   auto const utilities = fitted.utilities(cases, job.context), shares = choice::shares_from(cases, utilities);

@@ -40,7 +40,8 @@ void apply_change(std::string const& words, loaded_choices const& survey, choice
 }
 
 result run_what_if(call const& job) {
-  auto const fitted = choice::model::load(read_model(job.args.text("model"), "choice"));
+  opened_model<choice::model> const opened(job, "model", "choice");
+  auto const& fitted = opened.fitted;
   auto const survey = read_choices(fitted, job);
   auto changed = survey->cases;
   for (auto const& words : job.args.all("change")) apply_change(words, *survey, changed);

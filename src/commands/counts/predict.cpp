@@ -14,8 +14,9 @@ namespace {
 constexpr int most_days = 3660;
 
 struct forecast_job {
-  counts::model model;
+  opened_model<counts::model> opened;
   day_facts facts;
+  counts::model const& model = opened.fitted;
   epoch_day first = 0, end = 0;
   std::optional<epoch_seconds> as_of;
   std::optional<counts::flow_grid> recent;
@@ -52,8 +53,9 @@ counts::flow_grid read_recent(forecast_job const& task, call const& job) {
 }
 
 forecast_job prepare(call const& job) {
-  auto const file = read_model(job.args.text("model"), "counts");
-  forecast_job task{counts::model::load(file), day_facts_of(job, calendar_of(job, file))};
+  opened_model<counts::model> const opened(job, "model", "counts");
+  auto const& file = opened.file;
+  forecast_job task{opened, day_facts_of(job, calendar_of(job, file))};
   task.as_of = time_of(job.args, "as-of");
   task.first = date_of(job.args, "from").value_or(task.as_of ? day_of(*task.as_of) : task.model.end_day);
   task.end = date_of(job.args, "to").value_or(task.first + 6) + 1;

@@ -54,12 +54,22 @@ result run_arrivals(call const& job) {
   auto const found = std::make_shared<matched>(io::read_gtfs(job.args.text("gtfs"), job.context));
   auto const& feed = found->feed;
   eta::archive reports(job.context);
-  auto log = read_positions(job.args.all("positions"), feed,
-                            {reports.vehicles, [&](auto const& one) { reports.add(one); }}, job);
-  job.files.require_columns_used();
-  found->runs = reports.match(feed, {feed, job.args.number("radius"), job.context});
-  for (std::size_t i = 1; i < reports.outcomes.size(); ++i) log.drop(eta::outcome_names.at(i), reports.outcomes.at(i));
-  log.require_rows();
+  input_log log;
+  auto const match = [&] {
+    log = read_positions(job.args.all("positions"), feed,
+                         {reports.vehicles, [&](auto const& one) { reports.add(one); }}, job);
+    job.files.require_columns_used();
+    auto tracks = reports.match(feed, {feed, job.args.number("radius"), job.context});
+    for (std::size_t i = 1; i < reports.outcomes.size(); ++i)
+      log.drop(eta::outcome_names.at(i), reports.outcomes.at(i));
+    if (!job.context.part) log.require_rows();
+    job.context.record(log);
+    return tracks;
+  };
+  auto& part = job.context.part;
+  auto const deal = [&] { return eta::deal_by_trip(match(), reports.vehicles, part->count); };
+  found->runs = eta::merge_runs(part ? eta::tracks_in(part->exchange(deal), feed, reports.vehicles) : match(), feed,
+                                reports.vehicles);
   std::size_t passages = 0, stops = 0;
   for (auto const& one : found->runs) {
     passages += one.passages, stops += one.stops.size();
@@ -82,7 +92,7 @@ result run_arrivals(call const& job) {
     report.add("What became of the reports", "Layovers and drives to the first stop are off the route or jumps.",
                report::bars("reports", labels, values));
   };
-  job.context.record(std::move(log));
+
   table columns{{"service_date", column_type::date},
                 text_column("trip_id", feed.trip_ids.names()),
                 text_column("route_id", feed.route_ids.names()),
@@ -93,8 +103,8 @@ result run_arrivals(call const& job) {
     columns.push_back({name, column_type::instant});
   columns.insert(columns.end(), {{"link_seconds", column_type::integer}, {"timepoint", column_type::integer}});
   if (found->starts.size() > 0) columns.push_back(text_column("start_time", found->starts.names()));
-  auto const add_runs = [found, clock = local_clock(feed.timezone)](table& batch, std::size_t part) mutable {
-    for (auto const& one : found->runs | std::views::drop(part * together) | std::views::take(together))
+  auto const add_runs = [found, clock = local_clock(feed.timezone)](table& batch, std::size_t i) mutable {
+    for (auto const& one : found->runs | std::views::drop(i * together) | std::views::take(together))
       found->add_rows(one, clock, batch);
   };
   return {table_stream(columns, block_count(found->runs.size(), together), add_runs), [summary] { return summary; },

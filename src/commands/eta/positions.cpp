@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "commands/options.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "io/gtfs.h"
@@ -30,7 +31,7 @@ class position_reader {
     };
     io::table_reader rows(paths,
                           {{"timestamp", value_kind::any_time, {"event_timestamp", "vehicle.timestamp", "time"}},
-                           {"vehicle_id", value_kind::id, {"vehicle.vehicle.id", "vehicle", "bus"}, &reports_.vehicles},
+                           traveller_role("vehicle_id", &reports_.vehicles),
                            id("trip_id", {"trip_id_scheduled", "vehicle.trip.trip_id", "trip"}, trips_),
                            id("route_id", {"vehicle.trip.route_id", "route"}, routes_),
                            {"latitude", value_kind::number, {"lat", "vehicle.position.latitude"}},

@@ -11,7 +11,8 @@ namespace tripcast::commands {
 namespace {
 
 struct replay_job {
-  eta::model model;
+  opened_model<eta::model> opened;
+  eta::model const& model = opened.fitted;
   arrivals_table arrivals;
   std::optional<eta::replay> replay;
   std::size_t forecasts = 0, rows = 0;
@@ -39,9 +40,22 @@ struct replay_job {
   }
 };
 
+// From words such as 2/8.
+std::vector<bool> routes_in_group(std::size_t routes, std::string const& words) {
+  auto const parts = split(words.empty() ? "1/1" : words, '/');
+  auto const number = [&](std::size_t i) {
+    return parts.size() == 2 && is_digits(parts[i]) && parts[i].size() < 7 ? std::stoul(parts[i]) : 0;
+  };
+  if (number(0) == 0 || number(0) > number(1))
+    throw call_error("--route-group cannot be " + in_quotes(words), "Write 2/8 for the second of eight groups.");
+  std::vector<bool> is_in(routes);
+  for (auto route = number(0) - 1; route < routes; route += number(1)) is_in[route] = true;
+  return is_in;
+}
+
 result run_predict(call const& job) {
-  auto const file = read_model(job.args.text("model"), "eta");
-  auto const task = std::make_shared<replay_job>(eta::model::load(file));
+  auto const task = std::make_shared<replay_job>(opened_model<eta::model>(job, "model", "eta"));
+  auto const& file = task->opened.file;
   auto const& model = task->model;
   if (job.args.has("flow") && file.header.at("has_flow") == false)
     throw call_error("the model was fitted without --flow", "Leave it out, or fit with it.");
@@ -52,7 +66,8 @@ result run_predict(call const& job) {
   if (from <= known_until) job.context.warn("the model was fitted on passages after --from, which flatters it");
   task->arrivals = read_arrivals(model.timezone, job);
   auto const& arrivals = task->arrivals;
-  task->replay.emplace(arrivals, *model.history, from);
+  task->replay.emplace(arrivals, *model.history, from,
+                       routes_in_group(arrivals.routes.size(), job.args.text("route-group")));
 
   // The replay does not know its length in advance, so each part is a thousandth of its way.
   constexpr std::size_t parts = 1000;
@@ -94,7 +109,9 @@ command eta_predict() {
           "service_date, trip_id, from_sequence, stop_sequence, issued_at, arrival, low, high.",
           {input("model", "a model from `eta fit`"), arrivals_input(),
            text_option("from", "INSTANT", "the first moment of issue (default: just after the fit's last passage)"),
-           flow_option(), quantile_option(), out_option("the forecasts", io::table_extensions())},
+           flow_option(), quantile_option(),
+           text_option("route-group", "K/N", "forecast only the Kth of N groups of routes, still seeing all"),
+           out_option("the forecasts", io::table_extensions())},
           io::table_extensions(),
           run_predict};
 }

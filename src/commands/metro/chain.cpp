@@ -41,12 +41,13 @@ bool read_taps(metro::tap_store& store, call const& job) {
   io::table_reader rows(
       job.args.all("taps"),
       {role{"tap", value_kind::serial, {"tap_id", "transaction_id"}, &store.tap_names}.optional(),
-       role{"card", value_kind::serial, {"card_id", "token_id"}, &store.card_names}.or_blank(), when,
+       traveller_role("card", &store.card_names).or_blank(), when,
        role{"stop", value_kind::id, {"stop_id", "station", "station_id"}, &store.stops}.or_blank(),
        role{"line", value_kind::id, {"line_id", "route", "route_id", "pattern_id"}, &store.lines}.optional().or_blank(),
        role{"action", value_kind::id, {"fare_action"}, &actions}.optional(),
        role{"riders", value_kind::number, {"num_riders"}}.optional().or_blank()},
       job.files);
+  if (job.context.part) rows.require(id);
   std::vector<std::optional<tap::action>> meanings;
   std::int64_t row_number = 0;
   bool has_numbers = false;

@@ -14,8 +14,9 @@ namespace tripcast::commands {
 namespace {
 
 struct replay {
-  metro::model model;
+  opened_model<metro::model> opened;
   calendar days;
+  metro::model const& model = opened.fitted;
   metro::flow_table flows;
   std::optional<metro::observed> known;
   std::int64_t first = 0, end = 0;          // of the slots forecast
@@ -102,8 +103,8 @@ void choose_slots(replay& task, call const& job) {
 }
 
 result run_predict(call const& job) {
-  auto const file = read_model(job.args.text("model"), "metro");
-  auto const task = std::make_shared<replay>(metro::model::load(file), calendar_of(job, file));
+  opened_model<metro::model> const opened(job, "model", "metro");
+  auto const task = std::make_shared<replay>(opened, calendar_of(job, opened.file));
   task->flows = read_flows(job, task->model.stations, true);
   auto const& settings = task->model.settings;
   if (auto const own = metro::find_service_clock(task->flows, job.args.text("od"), 0);

@@ -78,7 +78,8 @@ void draw(report::page& page, std::shared_ptr<trip_matrix const> const& mean, ge
 
 result run_matrix(call const& job) {
   int const slot = job.args.has("slot") ? slot_seconds_of(job.args.text("slot")) : 0;
-  if (slot > 0 && std::ranges::count(io::table_extensions(), extension_of(job.args.text("out"))) == 0) {
+  if (slot > 0 && !is_held_name(job.args.text("out")) &&
+      std::ranges::count(io::table_extensions(), extension_of(job.args.text("out"))) == 0) {
     throw call_error("with --slot the result is a table with dates, not a matrix",
                      "End --out in " + listed(io::table_extensions()) + ".");
   }

@@ -1,5 +1,4 @@
 #include <format>
-#include <utility>
 
 #include "commands/od/commands.h"
 #include "commands/od/inputs.h"
@@ -12,8 +11,17 @@
 namespace tripcast::commands {
 namespace {
 
+struct any_estimator {
+  std::unique_ptr<od::estimator const> own;
+
+  static any_estimator load(model_file const& file) {
+    return {od::method_named(file.header.at("method").get<std::string>()).load(file)};
+  }
+};
+
 result run_predict(call const& job) {
-  auto file = read_model(job.args.text("model"), "od");
+  opened_model<any_estimator> const opened(job, "model", "od");
+  auto const& file = opened.file;
   od::require_same_source_counts(file, job.args.all("probe").size(), job.args.all("sensors").size());
   auto settings = load_source_settings(file);
   auto const city = std::make_shared<od::city_data>(read_sources(read_zones(job), settings, job));
@@ -22,7 +30,7 @@ result run_predict(call const& job) {
   job.files.require_columns_used();
 
   auto const& method = od::method_named(file.header.at("method").get<std::string>());
-  auto const fitted = method.load(std::exchange(file, {}));
+  auto const& fitted = opened.fitted.own;
   auto const estimate = std::make_shared<od::balanced_trips const>(
       od::balance(od::estimate_trips(*fitted, *city, job.context), totals, *city, job.context));
   double trips = 0;

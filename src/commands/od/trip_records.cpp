@@ -1,5 +1,7 @@
 #include "commands/od/trip_records.h"
 
+#include "commands/options.h"
+
 #include "core/text.h"
 #include "geo/zone_locator.h"
 #include "io/table_reader.h"
@@ -43,20 +45,13 @@ std::vector<io::role> trip_roles(id_pool& zones, id_pool& devices, call const& j
                         .optional()
                         .or_blank());
   }
-  roles.push_back(job.args.has("min-devices") ? device_role(devices).or_blank()
-                                              : device_role(devices).optional().or_blank());
+  roles.push_back(job.args.has("min-devices") ? traveller_role("device", &devices).or_blank()
+                                              : traveller_role("device", &devices).optional().or_blank());
   roles.push_back(io::role{"trips", value_kind::number}.optional());
   return roles;
 }
 
 }  // namespace
-
-io::role device_role(id_pool& devices) {
-  return {"device",
-          io::value_kind::id,
-          {"device_id", "user_id", "user", "uid", "vehicle_id", "vehicle", "taxi_id", "cab_id", "phone_id"},
-          &devices};
-}
 
 trip_records read_trip_records(geo::zones const* city, od::trip_counter& counter, call const& job) {
   trip_records found{city != nullptr ? city->ids : id_pool()};

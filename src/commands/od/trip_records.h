@@ -6,8 +6,6 @@
 
 namespace tripcast::commands {
 
-io::role device_role(id_pool& devices);
-
 struct trip_records {
   id_pool zones;
   od::trips_by_day all_by_day;  // those outside the zones too: they show that a day was observed

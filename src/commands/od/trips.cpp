@@ -47,7 +47,7 @@ char const* fault_of(geo::point place, epoch_seconds seconds, double flag) {
 
 void read_fixes(extraction& work, call const& job) {
   auto& extractor = work.extractor.emplace(*work.zones, job.context);
-  std::vector<io::role> roles{device_role(extractor.devices), io::time_role(io::value_kind::any_time),
+  std::vector<io::role> roles{traveller_role("device", &extractor.devices), io::time_role(io::value_kind::any_time),
                               io::latitude_role(), io::longitude_role()};
   auto const cut = job.args.text("cut");
   io::role const flag{"occupied", io::value_kind::truth, {"is_occupied", "hired"}};
@@ -109,7 +109,7 @@ json summarise(extraction& work, run_context& context) {
   work.log.drop("repeated fix", counts.repeated);
   work.log.drop("second position at one time", counts.conflicting);
   work.log.drop("impossible jump", counts.jumps);
-  if (found.trips > 0 && found.ends_inside == 0) {
+  if (found.trips > 0 && found.ends_inside == 0 && !context.part) {
     throw input_error(work.log.file, "no trip starts or ends in a zone",
                       "Check that lat and lon are not swapped, and that these are the city's zones.");
   }

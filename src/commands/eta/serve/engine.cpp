@@ -42,7 +42,8 @@ std::shared_ptr<network const> engine::load_feed(run_context& context) const {
 std::shared_ptr<engine::loaded_model const> engine::load_model(network const& city) const {
   if (!job_.args.has("model"))
     return std::make_shared<loaded_model const>(eta::model::unfitted(city.feed.timezone), "");
-  auto const file = read_model(job_.args.text("model"), "eta");
+  auto const held = job_.files.model(job_.args.text("model"), "eta");
+  auto const& file = held->file;
   if (file.header.at("timezone") != city.feed.timezone) {
     throw input_error(job_.args.text("model"),
                       std::format("the model is for the time zone {}, and the feed is in {}",

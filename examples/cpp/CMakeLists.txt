@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 4.4)
+project(example CXX)
+find_package(tripcast REQUIRED)
+add_executable(example example.cpp)
+target_link_libraries(example tripcast::tripcast)
