@@ -45,7 +45,9 @@ struct tree_inputs {
             best = other != row && counts(other) ? std::max(best, value(other)) : best;
           return best;
         };
-        double const mean = std::ranges::fold_left(values, 0.0, std::plus{}) / static_cast<double>(values.size());
+        auto sorted = values;  // so that rounding cannot tell the order of the rows
+        std::ranges::sort(sorted);
+        double const mean = std::ranges::fold_left(sorted, 0.0, std::plus{}) / static_cast<double>(values.size());
         put([&](std::size_t row) { return value(row) - mean; });
         put([&](std::size_t row) { return value(row) - best_rival(row, [](auto) { return true; }); });
         if (own.shift > 0) continue;

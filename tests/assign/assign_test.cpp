@@ -31,7 +31,7 @@ geo::road_network random_network(random_stream& random) {
   for (int link = 0; link < 110; ++link) {
     network.links.push_back({static_cast<id_index>(random.below(25)), static_cast<id_index>(random.below(25)),
                              link % 7 == 0 ? 0 : random.uniform(1, 9), random.uniform(20, 90), 0.15,
-                             std::array{4, 1, 2.5, 0.0}.at(link % 4)});
+                             std::array{4.0, 1.0, 2.5, 0.0}.at(link % 4)});
   }
   return network;
 }

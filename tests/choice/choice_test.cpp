@@ -86,7 +86,7 @@ TEST_F(choosing, the_textbook_flatters_itself_and_plain_anfis_does_not) {
 TEST_F(choosing, a_wide_table_with_words_is_the_long_one) {
   constexpr std::array words{"", "Very low", "low", "Medium", "high", "very high"};
   std::string text = "Survey of routes\nID;choice;A_time;B_time;C_time;congestionA;congestionB;congestionC\n";
-  for (auto const rows = rows_of("s.csv"); auto const three : rows | std::views::chunk(3)) {
+  for (std::vector<json> const rows = rows_of("s.csv"); auto const three : rows | std::views::chunk(3)) {
     text += std::format("{};{}", three[0]["person"].get<int>(),
                         three[0]["chosen"] == 1   ? 1
                         : three[1]["chosen"] == 1 ? 2

@@ -16,13 +16,17 @@ class tracking : public workspace {
     io::session files({}, context);
     commands::write_bus_inputs({2, 0}, 1, ".", ".csv", files);
     feed = io::read_gtfs("gtfs", context);
-    // Without the wild fixes, since `eta arrivals` settles what they lead to with hindsight.
+    // Without wild fixes, or a late bus on two trips at once, since `eta arrivals` settles what they lead to with
+    // hindsight.
     std::string tame = "timestamp,vehicle_id,trip_id,latitude,longitude\n";
     io::vehicle_position last{};
+    std::map<std::string, epoch_seconds> latest;
     for (auto const& row : rows_of("positions.csv")) {
       io::vehicle_position const one{
           row["vehicle_id"], row["trip_id"], "", "", instant(row["timestamp"]), {row["latitude"], row["longitude"]}};
-      if (auto const before = std::exchange(last, one); geo::metres_between(before.place, one.place) > 300) continue;
+      if (auto const before = std::exchange(last, one); geo::metres_between(before.place, one.place) > 400) continue;
+      if (one.time <= latest[one.vehicle]) continue;
+      latest[one.vehicle] = one.time;
       positions[one.time].push_back(one);
       tame += std::format("{},{},{},{},{}\n", one.time, one.vehicle, one.trip, one.place.lat, one.place.lon);
     }

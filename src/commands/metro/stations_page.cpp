@@ -89,9 +89,14 @@ void draw_station_study(station_study const& study, report::page& page) {
   add_map(study, page);
   add_profiles(study, page);
   add_durations(study, page);
-  page.add(
-      "Centrality against use", "A point is a station.",
-      report::scatter({"betweenness", "trips passing through a day"}, study.routed.betweenness, study.routed.through));
+  auto implied = study.routed.betweenness;
+  double const trips_a_path = std::ranges::fold_left(study.routed.through, 0.0, std::plus{}) /
+                              std::ranges::fold_left(implied, 1e-9, std::plus{});
+  for (auto& paths : implied) paths *= trips_a_path;
+  page.add("Centrality against use",
+           "A point is a station. Those above the line are busier than their betweenness implies.",
+           report::scatter({"trips a day that betweenness implies", "trips passing through a day"}, implied,
+                           study.routed.through));
   std::vector<double> stops(study.neighbour_correlations.size());
   std::iota(stops.begin(), stops.end(), 1);
   page.add("Likeness of neighbours", "The mean correlation of two stations' entries, slot by slot.",

@@ -9,6 +9,7 @@
 #include "commands/options.h"
 #include "core/text.h"
 #include "io/table_reader.h"
+#include "report/charts.h"
 
 namespace tripcast::commands {
 namespace {
@@ -85,8 +86,7 @@ result run_convert(call const& job) {
     matrix->make_static();
   }
   if (job.args.has("aggregate")) aggregate(*matrix, std::exchange(zones, nullptr).get(), job);
-  if (job.args.has("report") && !zones)
-    throw call_error("a report needs the places of the matrix's zones", "Add --zones, and leave out --aggregate.");
+
   json summary{
       {"finding", std::format("The matrix has {} trips between {}{}.", readable(matrix->total()),
                               counted(matrix->zones.size(), "zone"), matrix->is_hourly ? ", hour by hour" : "")},
@@ -96,6 +96,8 @@ result run_convert(call const& job) {
       {"trips", matrix->total()}};
   return {io::matrix_output{rows_of(matrix), job.args.has("square"), zones}, [summary] { return summary; },
           [=](report::page& page) {
+            if (!zones)
+              return page.add("No maps", "They need --zones, without --aggregate.", report::table(json::array()));
             add_matrix_sections(page, {"matrix", rows_of(matrix)}, {}, *zones, nullptr, job.args);
           }};
 }

@@ -3,6 +3,8 @@
 drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeScale}) => {
   const size = values => largest(values.map(Math.abs)) || 1;
   const mostNode = size(nodes.map(node => node.value)), mostEdge = size(edges.map(edge => edge.value));
+  // ECharts nudges a level line by half a unit, so units must be far smaller than pixels.
+  const zoom = 1e6 / size(nodes.flatMap(node => [node.x, node.y]));
   const named = new Set([...nodes].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, nodeUnit ? 12 : 0));
   // From slow and dark red to quick and blue, which colour-blind readers can tell apart.
   const speedColours = ['#a50026', '#f46d43', '#e6b800', '#74add1', '#313695'];
@@ -19,19 +21,19 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
       labelLayout: {hideOverlap: true},
       categories: categories.map((name, i) => ({name, symbol: ['circle', 'diamond', 'rect', 'triangle'][i % 4], itemStyle: name ? {} : {color: '#999999'}})),
       data: nodes.map((node, i) => ({
-        name: String(i), x: node.x, y: -node.y, category: node.category, symbolSize: nodeUnit ? 6 + 16 * Math.sqrt(Math.abs(node.value) / mostNode) : 2,
+        name: String(i), x: zoom * node.x, y: -zoom * node.y, category: node.category, symbolSize: nodeUnit ? 6 + 16 * Math.sqrt(Math.abs(node.value) / mostNode) : 2,
         itemStyle: {borderColor: '#fff', borderWidth: nodeUnit ? 1 : 0},
         label: {show: named.has(node), position: 'right', fontSize: 11, color: '#1c2733', textBorderColor: '#fff', textBorderWidth: 2, formatter: () => node.name},
       })),
       links: edges.map(({from, to, value, isMarked}) => ({
         source: from, target: to,
-        lineStyle: edgeScale ? {width: 3, opacity: 1, color: speedColours[step(value)]} : {width: 1 + 6 * Math.abs(value) / mostEdge, opacity: 0.8, color: isMarked ? '#1c2733' : '#aab4be', type: isMarked ? 'dotted' : 'solid'},
+        lineStyle: edgeScale ? {width: 3, opacity: 1, color: speedColours[step(value)]} : {width: 1 + 6 * Math.abs(value) / mostEdge, opacity: 0.8, color: isMarked ? '#1c2733' : nodeUnit ? '#aab4be' : palette[0], type: isMarked ? 'dotted' : 'solid'},
       })),
     }],
   }).getDom().style.height = '560px';
   const key = element(section, 'div', 'key');
   for (const [i, colour] of edgeScale ? speedColours.entries() : []) {
-    element(key, 'span', '', `${i < 4 ? `under ${numberText(edgeScale * (i + 1) / 5)}` : 'more'} ${edgeUnit}`).style.borderColor = colour;
+    element(key, 'span', '', `${i < 4 ? 'under' : 'over'} ${numberText(edgeScale * Math.min(i + 1, 4) / 5)} ${edgeUnit}`).style.borderColor = colour;
   }
 };
 drawers.network.isWide = true;

@@ -16,7 +16,7 @@ drawers.picker = (section, {xName, yName, x, isTime, choices}) => {
     grid: {...margins, top: 52, bottom: isTime ? 76 : 48},
     legend: {top: 0},
     tooltip: {trigger: 'axis'},
-    dataZoom: isTime ? [{type: 'slider', height: 18, bottom: 8, showDataShadow: false, showDetail: false, startValue: xs.at(-1) - 14 * 864e5}] : [],
+    dataZoom: isTime ? [{type: 'slider', height: 18, bottom: 8, showDataShadow: false, showDetail: false, startValue: xs.at(-1) - 336 * Math.max(xs[1] - xs[0] || 0, 36e5)}] : [],
     xAxis: isTime ? axis(xName, {type: 'time', axisLabel: {hideOverlap: true, formatter: {day: '{ee} {d} {MMM}', month: '{ee} {d} {MMM}'}}})
       : axis(xName, {min: 'dataMin', max: 'dataMax', splitLine: {show: false}}),
     yAxis: axis(yName, {nameGap: 48}),
