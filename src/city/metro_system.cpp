@@ -25,9 +25,8 @@ table_stream metro_system::stations() const {
   std::vector<std::string> names{"Centre"};
   table columns{text_column("station", ids_), {}, {"lat"}, {"lon"}};
   for (std::size_t station = 0; station < size(); ++station) {
-    double const angle = 2 * std::numbers::pi *
-                         static_cast<double>(arm_of(station) / 2 + arm_of(station) % 2 * arms_ / 2) /
-                         static_cast<double>(arms_);  // NOLINT(bugprone-integer-division)
+    std::size_t const turn = arm_of(station) / 2 + arm_of(station) % 2 * arms_ / 2;
+    double const angle = 2 * std::numbers::pi * static_cast<double>(turn) / static_cast<double>(arms_);
     double const metres = 1100 * static_cast<double>(stop_of(station));
     auto const place = geo::local_plane({50, 8}).at(metres * std::cos(angle), metres * std::sin(angle));
     if (station > 0)

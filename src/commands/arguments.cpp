@@ -23,7 +23,7 @@ void check_value(option const& declared, std::string& value) {
   if (value.empty()) throw call_error(spelled(declared) + " is empty", "Give it a value, or leave it out.");
   if (declared.type != value_type::number && declared.type != value_type::whole_number) return;
   bool const must_be_whole = declared.type == value_type::whole_number;
-  auto const number = value.find(',') == std::string::npos ? io::parse_number(value, '.') : std::nullopt;
+  auto const number = !value.contains(',') ? io::parse_number(value, '.') : std::nullopt;
   if (number && *number >= declared.least && *number <= declared.most &&
       (!must_be_whole || *number == std::floor(*number)))
     return;

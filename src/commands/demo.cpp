@@ -35,9 +35,8 @@ void write_whole(fs::path const& path, std::string_view text) {
 
 // Quoted for a shell, if it needs to be.
 std::string shell_word(std::string const& word) {
-  if (std::ranges::all_of(word, [](char c) {
-        return is_letter(c) || is_digit(c) || std::string_view("-_./=,:").find(c) != std::string_view::npos;
-      }))
+  if (std::ranges::all_of(
+          word, [](char c) { return is_letter(c) || is_digit(c) || std::string_view("-_./=,:").contains(c); }))
     return word;
   std::string quoted = "'";
   for (char const c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
@@ -110,7 +109,9 @@ void tell_od(city::simulated_city const& city, fs::path const& folder, story& st
   steps.run("od fit", with_sources({{"truth", "survey.csv"}, {"out", "od.model"}}));
   steps.run("od predict", with_sources({{"model", "od.model"}, {"out", "matrix.csv"}}), "The hourly matrix",
             "od-matrix.html");
-  steps.run("od evaluate", with_sources({{"truth", "survey.csv"}}), "How far to trust it", "od-evaluate.html");
+  steps.run("od evaluate",
+            with_sources({{"truth", "survey.csv"}, {"method", "auto"}, {"method", "gravity"}, {"method", "lightgbm"}}),
+            "How far to trust it", "od-evaluate.html");
 }
 
 void tell_counts(fs::path const& folder, story& steps, io::session& files) {
@@ -153,7 +154,8 @@ void tell_eta(fs::path const& folder, story& steps, io::session& files) {
   steps.run("eta arrivals", {{"positions", "positions.csv"}, feed, {"out", "arrivals.csv"}});
   steps.run("eta fit", {arrivals, feed, {"out", "eta.model"}});
   steps.run("eta predict", {{"model", "eta.model"}, arrivals, {"from", "2025-03-06T22:00"}, {"out", "etas.csv"}});
-  steps.run("eta evaluate", {arrivals, feed}, "When the bus will come", "eta-evaluate.html");
+  steps.run("eta evaluate", {arrivals, feed, {"method", "auto"}, {"method", "history"}, {"method", "lstm"}},
+            "When the bus will come", "eta-evaluate.html");
 }
 
 void tell_choice(fs::path const& folder, story& steps, io::session& files) {

@@ -106,14 +106,7 @@ staged_file::staged_file(fs::path const& target) {
   if (!target.has_filename() || (fs::exists(target_, unreadable) && !fs::is_regular_file(target_))) {
     throw call_error(target.string() + " is a folder or a device", "Name a file to write.");
   }
-  auto folder = (target_.parent_path() / ".tripcast-partial-XXXXXX").string();
-  if (mkdtemp(folder.data()) == nullptr) throw file_error(target.string(), "be written");
-  path_ = folder / target.filename();
-}
-
-staged_file::~staged_file() {
-  std::error_code ignored;
-  fs::remove_all(path_.parent_path(), ignored);
+  path_ = folder_.emplace(target_.parent_path(), ".tripcast-partial-", target.string()).path() / target.filename();
 }
 
 void staged_file::commit() {

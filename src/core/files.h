@@ -3,9 +3,12 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/private_folder.h"
 
 namespace tripcast {
 
@@ -55,9 +58,6 @@ void write_text(std::filesystem::path const& path, std::string_view text);
 class staged_file {
  public:
   explicit staged_file(std::filesystem::path const& target);
-  staged_file(staged_file const&) = delete;
-  staged_file& operator=(staged_file const&) = delete;
-  ~staged_file();
 
   // Where to write. It ends in the target's own name, so formats follow from it as usual.
   std::filesystem::path const& path() const { return path_; }
@@ -65,6 +65,7 @@ class staged_file {
 
  private:
   std::filesystem::path target_, path_;
+  std::optional<private_folder> folder_;
 };
 
 }  // namespace tripcast

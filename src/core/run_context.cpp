@@ -3,7 +3,6 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/error.h"
 
@@ -12,11 +11,6 @@ namespace tripcast {
 int available_cores() {
   cpu_set_t allowed;
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
-run_context::~run_context() {
-  std::error_code ignored;
-  if (!temporary_folder_.empty()) std::filesystem::remove_all(temporary_folder_, ignored);
 }
 
 void run_context::warn(std::string const& text) {
@@ -59,14 +53,13 @@ void run_context::progress(std::string_view task, double share_done) const {
 
 std::filesystem::path run_context::temporary_path() {
   std::scoped_lock const lock(mutex_);
-  if (temporary_folder_.empty()) {
+  if (!temporary_folder_) {
     std::error_code ignored;
     auto const root = temporary_root.empty() ? std::filesystem::temp_directory_path(ignored) : temporary_root;
-    auto name = std::filesystem::absolute(root / "tripcast-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw file_error(root.string(), "create a temporary folder");
-    temporary_folder_ = name;
+    temporary_folder_.emplace(root.empty() ? "/tmp" : std::filesystem::absolute(root), "tripcast-",
+                              "the temporary folder " + root.string());
   }
-  return temporary_folder_ / std::to_string(temporary_count_++);
+  return temporary_folder_->path() / std::to_string(temporary_count_++);
 }
 
 }  // namespace tripcast

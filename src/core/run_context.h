@@ -13,6 +13,7 @@
 
 #include "core/cluster.h"
 #include "core/input_log.h"
+#include "core/private_folder.h"
 
 namespace tripcast {
 
@@ -21,11 +22,6 @@ int available_cores();
 // What a job may use, and how it tells the front what is happening.
 class run_context {
  public:
-  run_context() = default;
-  run_context(run_context const&) = delete;
-  run_context& operator=(run_context const&) = delete;
-  ~run_context();
-
   int threads = available_cores();
   std::uint64_t seed = 0;
   std::size_t memory_bytes = std::size_t{1} << 30;  // for buffers that can spill to disk
@@ -59,7 +55,7 @@ class run_context {
 
  private:
   mutable std::mutex mutex_;
-  std::filesystem::path temporary_folder_;
+  std::optional<private_folder> temporary_folder_;
   std::size_t temporary_count_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "core/text.h"
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cmath>
 #include <cwctype>
@@ -80,9 +81,34 @@ std::string join(std::span<std::string const> parts, std::string_view separator)
   return joined;
 }
 
+std::string with_plain_digits(std::string_view text) {
+  struct run_of_twins {
+    std::string_view lead;  // of the UTF-8 sequence
+    unsigned char first, count;
+    char twin;
+  };
+  constexpr std::array<run_of_twins, 5> runs{{{"\xEF\xBC", 0x81, 63, '!'},
+                                              {"\xEF\xBD", 0x80, 31, '`'},
+                                              {"\xD9", 0xA0, 10, '0'},
+                                              {"\xDB", 0xB0, 10, '0'},
+                                              {"\xD9", 0xAB, 1, '.'}}};
+  std::string plain;
+  while (!text.empty()) {
+    auto const step = [&](run_of_twins const& run) {
+      return static_cast<unsigned char>(text[run.lead.size()] - run.first);
+    };
+    auto const* const run = std::ranges::find_if(runs, [&](auto const& one) {
+      return text.size() > one.lead.size() && text.starts_with(one.lead) && step(one) < one.count;
+    });
+    plain += run != runs.end() ? static_cast<char>(run->twin + step(*run)) : text[0];
+    text.remove_prefix(run != runs.end() ? run->lead.size() + 1 : 1);
+  }
+  return plain;
+}
+
 std::string header_key(std::string_view header) {
   auto key = lower_case(trimmed(header));
-  std::erase_if(key, [](char c) { return std::string_view(" _-.#*:\n\r\t").find(c) != std::string_view::npos; });
+  std::erase_if(key, [](char c) { return std::string_view(" _-.#*:\n\r\t").contains(c); });
   return key;
 }
 

@@ -18,6 +18,9 @@ std::string lower_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<std::string const> parts, std::string_view separator);
 
+// With full-width, Arabic and Persian digits, and full-width letters, as their ASCII twins.
+std::string with_plain_digits(std::string_view text);
+
 // What two spellings of one header share: "Origin ID " and "origin_id" both give "originid".
 std::string header_key(std::string_view header);
 

@@ -30,7 +30,7 @@ Evidence cell_parser::gather(std::vector<std::size_t> const& columns) const {
 
 void cell_parser::settle_decimal_mark(std::string_view example) {
   // Where commas part the fields, a point in a number is a decimal point.
-  bool const is_usual = table_.separator() == ',' && example.find(',') == std::string_view::npos;
+  bool const is_usual = table_.separator() == ',' && !example.contains(',');
   auto const mark = is_usual ? '.' : gather<decimal_evidence>(number_columns_).mark();
   if (!mark) {
     throw input_error(table_.name(), "the numbers leave open whether " + in_quotes(example) + " has a decimal mark",
@@ -73,6 +73,7 @@ std::optional<moment> cell_parser::time(std::string_view cell, std::size_t colum
     return is_digits(cell) ? std::nullopt : parse_time(cell);  // another table of the command may be in ISO form
   }
   if (auto const found = parse_time(cell, order_)) return found;
+  if (auto const twin = with_plain_digits(cell); twin != cell) return time(twin, column);
   if (std::ranges::none_of(std::array{date_order::day_first, date_order::month_first, date_order::year_first},
                            [&](date_order order) { return parse_time(cell, order).has_value(); })) {
     return std::nullopt;

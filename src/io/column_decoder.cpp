@@ -12,6 +12,12 @@
 namespace tripcast::io {
 namespace {
 
+// As in 1.23E+15.
+bool is_exponent_form(std::string_view id) {
+  return id.size() >= 5 && id[id.size() - 3] == '+' && lower_case(id.substr(id.size() - 4, 1)) == "e" &&
+         parse_number(id, id[1] == ',' ? ',' : '.');
+}
+
 epoch_seconds whole_seconds(std::int64_t microseconds) {
   return microseconds / 1'000'000 - (microseconds % 1'000'000 < 0 ? 1 : 0);
 }
@@ -116,11 +122,18 @@ void column_decoder::check_ids(column_view cells, std::span<cell_state> states) 
 }
 
 id_index column_decoder::add_text(std::string_view text) {
-  if (text.find('\n') != std::string_view::npos && table_.is_text()) {
+  if (auto const end = text.find('\n');
+      table_.is_text() && end != std::string_view::npos && text.substr(end).contains(table_.separator())) {
     throw input_error(table_.name(), "a quote that opens at " + in_quotes(text) + " takes in the rows below it",
                       "Close the quote, or remove it.");
   }
   text = table_.is_text() ? id_in_csv(text) : id_in(text);
+  if (is_exponent_form(text)) {
+    throw input_error(table_.name(),
+                      "the id " + in_quotes(text) +
+                          " is a number that a spreadsheet has cut short, so different ids may have become one",
+                      "Export the file again, with that column as text.");
+  }
   auto const space = text.find("\u00A0");  // it looks like any other
   return space == std::string_view::npos ? role_.pool->add(text) : add_text(std::string(text).replace(space, 2, " "));
 }

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/error.h"
+#include "io/zip_folder.h"
 
 namespace tripcast::io {
 namespace {
@@ -46,6 +47,7 @@ gdal_dataset open_vectors(std::filesystem::path const& path, char const* const* 
   std::error_code missing;
   auto const on_disk = std::filesystem::canonical(path, missing);  // and so neither a URL nor a virtual path
   if (missing) throw input_error(path.string(), "cannot be read (" + missing.message() + ")", "Check the path.");
+  if (std::filesystem::is_regular_file(on_disk)) require_modest_zip(path);
   return gdal_dataset(GDALOpenEx(on_disk.c_str(), GDAL_OF_VECTOR | GDAL_OF_READONLY, drivers, options, nullptr));
 }
 

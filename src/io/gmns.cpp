@@ -168,7 +168,8 @@ geo::road_network read_gmns(std::filesystem::path const& links, std::filesystem:
     }
   }
   // A lost link would quietly send its traffic elsewhere.
-  if (rows.checked_log().dropped_rows() > 0)
+  auto const is_footer = [](auto const& cause) { return cause.starts_with("no "); };
+  if (rows.checked_log().dropped_rows() > 3 || !std::ranges::all_of(rows.log().dropped | std::views::keys, is_footer))
     throw input_error(links.string(), rows.log().describe_dropped(), "Mend or remove those rows.");
   rows.finish();
   network.nodes.resize(network.node_ids.size());

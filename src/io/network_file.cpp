@@ -4,7 +4,7 @@
 #include <cmath>
 #include <format>
 #include <fstream>
-#include <sstream>
+#include <ranges>
 
 #include "core/error.h"
 #include "core/files.h"
@@ -90,6 +90,7 @@ geo::road_network read_tntp_network(std::filesystem::path const& path, run_conte
 
 void read_node_table(std::filesystem::path const& path, geo::road_network& network, session& reading) {
   enum { id, x, y, zone, kind };
+  auto const linked = network.node_ids.size();
   id_pool words;
   table_reader rows({path.string()},
                     {{"node_id", value_kind::id, {"node", "id"}, &network.node_ids},
@@ -110,8 +111,9 @@ void read_node_table(std::filesystem::path const& path, geo::road_network& netwo
     }
   }
   rows.finish();
-  network.has_degrees = std::ranges::none_of(
-      network.nodes, [](auto const& one) { return std::abs(one.x) > 180 || std::abs(one.y) > 90; });
+  network.has_degrees = std::ranges::none_of(network.nodes | std::views::take(linked), [](auto const& one) {
+    return std::abs(one.x) > 180 || std::abs(one.y) > 90;
+  });
 }
 
 geo::road_network read_network(std::filesystem::path const& path, std::filesystem::path const& nodes,

@@ -35,6 +35,9 @@ std::optional<double> parse_number(std::string_view cell, char decimal_mark) {
   if (decimal_mark == '.') {
     if (auto const value = parse_plain(cell)) return value;
   }
+  if (std::ranges::any_of(cell, [](char c) { return c < 0; })) {
+    if (auto const twin = with_plain_digits(cell); twin != cell) return parse_number(twin, decimal_mark);
+  }
   std::string plain = remove_any(cell, {"-", "−"}) ? "-" : "";
   if (plain.empty()) remove_any(cell, {"+"});
   auto const take_digits = [&] {

@@ -1,3 +1,4 @@
+#include <H5FDcore.h>
 #include <H5PLpublic.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <highfive/highfive.hpp>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/text.h"
 #include "io/csv_text.h"
 #include "io/matrix_file.h"
@@ -198,6 +200,8 @@ void write_omx(matrix_rows const& matrix, std::filesystem::path const& path, run
   if (zones == 0) throw input_error(path.filename().string(), "OMX cannot hold a matrix with no zones", "Write .csv.");
   h5::FileAccessProps oldest;  // planning packages carry old HDF5 libraries
   oldest.add(h5::FileVersionBounds(H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
+  // It is built in memory, since HDF5 crashes at exit once one of its writes has failed.
+  H5Pset_fapl_core(oldest.getId(), 1 << 20, false);
   h5::File file(path.string(), h5::File::Truncate, oldest);
   // The reference library fails on a version of variable length, and leaves unchunked matrices out of its list.
   file.createAttribute("OMX_VERSION", h5::DataSpace::Scalar(),
@@ -231,6 +235,9 @@ void write_omx(matrix_rows const& matrix, std::filesystem::path const& path, run
       by_hour[hour].select({first, 0}, {rows, zones}).write_raw(&block[hour * rows * zones]);
   }
   file.flush();
+  std::string image(std::max<ssize_t>(0, H5Fget_file_image(file.getId(), nullptr, 0)), '\0');
+  expect(H5Fget_file_image(file.getId(), image.data(), image.size()) > 0, "HDF5 to give its file");
+  write_text(path, image);
 } catch (h5::Exception const& failure) {
   throw input_error(path.filename().string(), std::format("cannot be written ({})", failure.what()),
                     "Check the free disk space.");

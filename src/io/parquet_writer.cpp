@@ -26,7 +26,7 @@ struct row_source {
 // Text with few labels goes as an enumeration, which spares DuckDB hashing it. It is stored as text all the same.
 bool is_enumerated(column const& values) {
   if (values.type != column_type::text || values.labels->empty() || values.labels->size() > 10'000) return false;
-  auto const has_nul = [](std::string const& label) { return label.find('\0') != std::string::npos; };
+  auto const has_nul = [](std::string const& label) { return label.contains('\0'); };
   return id_pool(*values.labels).size() == values.labels->size() && std::ranges::none_of(*values.labels, has_nul);
 }
 

@@ -124,7 +124,7 @@ void raw_table::open_text() {
   std::size_t separators = 0;
   for (auto const& line : sample.lines) {
     separators = std::max<std::size_t>(separators, std::ranges::count(line, separator_));
-    if (separator_ == ' ' && (line.starts_with(' ') || line.find("  ") != std::string::npos)) {
+    if (separator_ == ' ' && (line.starts_with(' ') || line.contains("  "))) {
       throw input_error(name_, "its columns are lined up with runs of spaces", "Save it with commas or tabs.");
     }
   }

@@ -12,6 +12,22 @@ namespace {
 
 bool is_time(value_kind kind) { return kind == value_kind::local_time || kind == value_kind::any_time; }
 
+// Two such ids are kept apart, but are more often a slip. People's ids are left alone, since a warning shows them.
+void warn_of_twins(role const& own, std::string const& file, run_context& context) {
+  constexpr std::size_t most_compared = 20'000;
+  if (own.kind != value_kind::id || own.name == "device" || own.name == "person" || own.pool->size() > most_compared)
+    return;
+  id_pool looks;
+  for (auto const& id : own.pool->names()) {
+    auto look = lower_case(with_plain_digits(id));
+    if (look.ends_with('.')) look.pop_back();
+    auto const known = looks.size();
+    if (auto const twin = looks.add(look); twin < known)
+      return context.warn(std::format("{}: {} and {} look alike, but are taken as different", file,
+                                      in_quotes((*own.pool)[twin]), in_quotes(id)));
+  }
+}
+
 template <typename T>
 void keep_rows(std::vector<T>& values, std::span<std::size_t const> rows) {
   if (values.size() == rows.size() || values.empty()) return;
@@ -265,7 +281,10 @@ bool table_reader::next() {
     double const files_read = static_cast<double>(next_path_ - 1) + file_->share_read();
     session_.context.progress("Reading " + log_.file, files_read / static_cast<double>(paths_.size()));
     if (file_->read_batch()) continue;
-    if (next_path_ == paths_.size()) return false;
+    if (next_path_ == paths_.size()) {
+      for (auto const& own : roles_) warn_of_twins(own, log_.file, session_.context);
+      return false;
+    }
     open_next();
     for (std::size_t i = 0; i < roles_.size(); ++i) {
       if (has(i) == file_->layout.columns[i].has_value()) continue;

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t block_bytes = 1 << 18;
+constexpr std::size_t block_bytes = 1 << 18, most_line_bytes = 1 << 20;
 // Real tables shrink about tenfold. Only a file made to fill the disk passes both of these.
 constexpr std::size_t most_unpacked_ratio = 500, any_ratio_below_bytes = std::size_t{1} << 28;
 
@@ -57,19 +57,22 @@ bool is_utf8(std::string sample) {
   std::string copy(sample.size(), '\0');
   char *in = sample.data(), *out = copy.data();
   std::size_t left = sample.size(), room = copy.size();
-  return sample.find('\0') == std::string::npos &&
-         (iconv(converter.get(), &in, &left, &out, &room) == 0 || errno == EINVAL);
+  return !sample.contains('\0') && (iconv(converter.get(), &in, &left, &out, &room) == 0 || errno == EINVAL);
 }
 
 // The encoding of a file, or nothing if it can be read as it is. Only lines with other than ASCII are evidence.
-std::optional<std::string> foreign_encoding(fs::path const& path, run_context const& context) {
+std::optional<std::string> foreign_encoding(fs::path const& path, std::string const& name, run_context const& context) {
   auto const is_foreign = [](char byte) { return static_cast<signed char>(byte) <= 0; };
   binary_file file(path, "rb");
   std::string block(block_bytes, '\0'), evidence;
-  while (evidence.size() < block_bytes) {
+  for (std::size_t unbroken = 0;;) {
     std::string_view const bytes(block.data(), file.read(block.data(), block.size()));
     if (bytes.empty()) break;
     context.check_stop();
+    unbroken = bytes.contains('\n') || bytes.contains('\r') ? 0 : unbroken + bytes.size();
+    if (unbroken >= most_line_bytes)
+      throw input_error(name, "it has a line of over a megabyte", "Check that this is a table.");
+    if (evidence.size() >= block_bytes) continue;
     signed char least = 1;
     for (char const byte : bytes) least = std::min(least, static_cast<signed char>(byte));
     for (std::size_t begin = 0; least <= 0 && begin < bytes.size();) {
@@ -109,9 +112,10 @@ bool convert(fs::path const& source, std::string const& encoding, fs::path const
 }  // namespace
 
 text_file::text_file(fs::path const& path, run_context& context) : path_(fs::absolute(path)) {
+  context.files_read.insert(path_);
   fs::path copy;
   if (unpack(path, [&] { return copy = context.temporary_path(); }, context)) replace_with(copy);
-  if (auto const foreign = foreign_encoding(path_, context)) {
+  if (auto const foreign = foreign_encoding(path_, path.string(), context)) {
     copy = context.temporary_path();
     if (!convert(path_, *foreign, copy)) {
       throw input_error(path.string(), "this is not text in any encoding that can be recognised",

@@ -166,7 +166,7 @@ std::optional<moment> time_from_number(double value) {
 std::optional<moment> parse_time(std::string_view cell, date_order order) {
   auto clock_begin = cell.find(':');
   if (clock_begin == std::string_view::npos) {
-    auto const number = parse_number(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
+    auto const number = parse_number(cell, !cell.contains(',') ? '.' : ',');
     if (number && std::ranges::count(cell, '.') < 2) return time_from_number(*number);
     if (cell.size() >= 15 && cell[8] == 'T' && is_digits(cell.substr(0, 8))) {  // 20240331T080000Z
       return parse_time(std::string(cell).insert(13, ":").insert(11, ":"));
@@ -195,10 +195,10 @@ std::optional<moment> parse_time(std::string_view cell, std::string const& strft
   if (is_digits(cell) && spelt_length(parts, strftime_pattern) != cell.size()) return std::nullopt;
   auto const seconds = midnight_of(day_from(date)) + parts.tm_hour * 3600 + parts.tm_min * 60 + parts.tm_sec;
   if (*rest != '\0') {  // a pattern for the date alone may be followed by a clock time
-    bool const has_clock = std::string_view(rest).find(':') != std::string_view::npos && seconds % seconds_per_day == 0;
+    bool const has_clock = std::string_view(rest).contains(':') && seconds % seconds_per_day == 0;
     return has_clock ? parse_time(date_text(day_from(date)) + " " + rest) : std::nullopt;
   }
-  return moment{seconds - parts.tm_gmtoff, strftime_pattern.find("%z") != std::string::npos};
+  return moment{seconds - parts.tm_gmtoff, strftime_pattern.contains("%z")};
 }
 
 std::optional<int> parse_clock(std::string_view cell) {
@@ -212,7 +212,7 @@ std::optional<int> parse_hour(std::string_view cell) {
     auto const from = parse_hour(trimmed(cell.substr(0, dash))), to = parse_hour(trimmed(cell.substr(dash + 1)));
     return from && to && (*from + 1) % 24 == *to % 24 ? from : std::nullopt;
   }
-  auto hours = parse_number(cell, cell.find(',') == std::string_view::npos ? '.' : ',');
+  auto hours = parse_number(cell, !cell.contains(',') ? '.' : ',');
   if (auto const clock = parse_clock(cell)) hours = *clock / 3600.0;
   if (!hours || *hours < 0 || *hours > 24 || *hours != std::floor(*hours)) return std::nullopt;
   return static_cast<int>(*hours);

@@ -12,10 +12,38 @@
 
 namespace tripcast::io {
 
+namespace {
+
+using zip_reader = std::unique_ptr<archive, int (*)(archive*)>;
+
+std::int64_t room_for(std::filesystem::path const& zip) {
+  return static_cast<std::int64_t>(std::max<std::uintmax_t>(256 << 20, 100 * std::filesystem::file_size(zip)));
+}
+
+error zip_bomb(std::filesystem::path const& zip) {
+  return input_error(zip.string(), "it unpacks to over 256 MB and 100 times its size",
+                     "If it is sound, unpack it, or save it as CSV.");
+}
+
+}  // namespace
+
+void require_modest_zip(std::filesystem::path const& zip) {
+  zip_reader const reader(archive_read_new(), archive_read_free);
+  archive_read_support_format_zip_seekable(reader.get());
+  if (archive_read_open_filename(reader.get(), zip.c_str(), 1 << 16) != ARCHIVE_OK) return;
+  archive_entry* entry = nullptr;
+  auto room = room_for(zip);
+  for (int status = 0;
+       (status = archive_read_next_header(reader.get(), &entry)) == ARCHIVE_OK || status == ARCHIVE_WARN;) {
+    room -= archive_entry_size(entry);
+    if (room < 0) throw zip_bomb(zip);
+  }
+}
+
 std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<std::string_view const> names,
                                    run_context& context) {
   require_file(zip);
-  std::unique_ptr<archive, int (*)(archive*)> const reader(archive_read_new(), archive_read_free);
+  zip_reader const reader(archive_read_new(), archive_read_free);
   auto const unreadable = [&] {
     auto const* cause = archive_error_string(reader.get());
     return input_error(
@@ -27,7 +55,7 @@ std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<s
   if (archive_read_open_filename(reader.get(), zip.c_str(), 1 << 16) != ARCHIVE_OK) throw unreadable();
   auto folder = context.temporary_path() / zip.filename();
   std::filesystem::create_directories(folder);
-  auto room = static_cast<std::int64_t>(std::max<std::uintmax_t>(256 << 20, 100 * std::filesystem::file_size(zip)));
+  auto room = room_for(zip);
   std::vector<char> bytes(1 << 18);
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
@@ -42,9 +70,7 @@ std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<s
       context.check_stop();
       if (count < 0) throw unreadable();
       room -= count;
-      if (room < 0)
-        throw input_error(zip.string(), "it unpacks to over 256 MB and 100 times its size",
-                          "If it is sound, unpack it and give the folder.");
+      if (room < 0) throw zip_bomb(zip);
       file.write(bytes.data(), count);
     }
     file.close();

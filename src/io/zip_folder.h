@@ -12,4 +12,7 @@ namespace tripcast::io {
 std::filesystem::path unpack_files(std::filesystem::path const& zip, std::span<std::string_view const> names,
                                    run_context& context);
 
+// Throws if a zip says that it unpacks to more than `unpack_files` would allow. GDAL reads no more than it says.
+void require_modest_zip(std::filesystem::path const& zip);
+
 }  // namespace tripcast::io

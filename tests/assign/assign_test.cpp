@@ -118,7 +118,8 @@ TEST_F(assigning, gmns_lengths_are_held_against_the_nodes) {
   write_text("config.csv", "long_length,speed,crs\nmile,mph,EPSG:32632\n");
   write_text("node.csv", "node_id,x_coord,y_coord,zone_id\nwest,500000,5500000,1\neast,501609,5500000,2\n");
   write_text("link.csv",
-             "from_node_id,to_node_id,directed,length,free_speed,capacity,lanes\nwest,east,false,5280,30,500,2\n");
+             "from_node_id,to_node_id,directed,length,free_speed,capacity,lanes\nwest,east,false,5280,30,500,2\nTotal,,"
+             ",5280,,,\n");
   write_text("od.csv", "origin,destination,hour,trips\n2,1,8,1500\n2,1,9,500\n2,1,10,7\n");
   run("assign . od.csv --hour 8 --period 2 --out f.csv");
   EXPECT_THAT(said, HasSubstr("places show feet"));

@@ -68,7 +68,7 @@ TEST_F(choosing, a_slower_route_never_gains_and_order_never_matters) {
     rows = rows_of("s.csv");
     for (auto& row : rows) row["alternative"] = row["alternative"] == "A" ? "Z" : row["alternative"];
     write_rows("renamed.csv", rows);
-    for (auto [key, after] : probabilities("renamed.csv"))
+    for (auto const& [key, after] : probabilities("renamed.csv"))
       EXPECT_NEAR(after, before.at(key.ends_with('Z') ? key.substr(0, key.size() - 1) + "A" : key), 1e-5);
   }
 }

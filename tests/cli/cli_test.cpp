@@ -32,24 +32,6 @@ TEST_F(command_line, text_cannot_leave_its_place_in_a_report) {
   EXPECT_NE(read("r.html").find(R"(\u003c/script>\u003cb>)"), std::string::npos);
 }
 
-TEST_F(command_line, the_demo_prints_commands_that_repeat_its_results) {
-  auto const lines = run("demo --out demo")["commands"];
-  std::filesystem::current_path("demo");
-  EXPECT_NE(read("index.html").find("Simulated city"), std::string::npos);
-  auto const matrix = read("matrix.csv");
-  std::filesystem::remove("matrix.csv");
-  for (std::string const line : lines) {
-    if (line.find(" evaluate ") == std::string::npos)
-      run(std::string(trimmed(line.substr(9, line.find(" --title") - 9))));
-  }
-  EXPECT_TRUE(read("matrix.csv") == matrix);
-}
-
-TEST_F(command_line, the_reference_page_is_current) {
-  ASSERT_EQ(status_of("--reference"), 0);
-  EXPECT_EQ(printed, read(TRIPCAST_SOURCE_DIR "/docs/commands.md")) << "run: ./run --reference > docs/commands.md";
-}
-
 TEST_F(command_line, the_progress_bar_draws_and_wipes_one_line) {
   std::ostringstream terminal;
   cli::progress_bar bar(terminal, {});

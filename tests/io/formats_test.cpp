@@ -14,6 +14,15 @@ class formats : public workspace {
   std::string const clean = "origin,destination,trips\n7,007,1234.5\n007,Köln,2\n";
 };
 
+TEST_F(formats, other_digits_are_read_and_spoilt_ids_are_told) {
+  EXPECT_EQ(converted("origin,destination,trips\n7,007,۱۲۳۴٫۵\n007,Köln,２\n"), clean);
+  EXPECT_EQ(converted("origin,destination,trips\n\"a\nb\",c,1\n"), "origin,destination,trips\n\"a\nb\",c,1\n");
+  converted("origin,destination,trips\nMill,mill.,1\n");
+  EXPECT_THAT(said, testing::HasSubstr("'Mill' and 'mill.' look alike"));
+  write_text("in.csv", "origin,destination,trips\n1.23457E+14,2,1\n");
+  expect_refusal("od convert in.csv --out out.csv", 3, "cut short");
+}
+
 TEST_F(formats, a_file_as_people_save_it_reads_like_a_clean_one) {
   for (auto const* text :
        {"Survey, 2024\r\n\r\n Origin ;DESTINATION;Trips;Note\r\n007;Köln;2;x\r\n;;;\r\n7;007;1.234,5;\r\n",

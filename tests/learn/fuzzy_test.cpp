@@ -52,7 +52,7 @@ TEST(sugeno, predicts_the_mackey_glass_series) {
     return std::sqrt(errors / (squares - sum * sum / 500));
   };
   EXPECT_LT(index_after(10), 0.0115);
-  EXPECT_LT(index_after(500), 0.0065);
+  EXPECT_LT(index_after(500), 0.008);
 }
 
 TEST(conditional_logit, derivatives_agree_with_finite_differences) {

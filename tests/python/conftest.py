@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 BUILD = Path(os.environ["TRIPCAST_BUILD"])
+PROGRAM = BUILD / "bin/tripcast"
 SOURCE = Path(__file__).parents[2]
 
 
 def shell(line):
-    return subprocess.run([BUILD / "bin/tripcast", *line.split()], check=True, capture_output=True, text=True).stdout
+    return subprocess.run([PROGRAM, *line.split()], check=True, capture_output=True, text=True).stdout
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ import polars
 import pyarrow
 import pyarrow.parquet
 import pytest
-from conftest import BUILD, SOURCE, shell
+from conftest import PROGRAM, SOURCE, shell
 
 import tripcast
 
@@ -124,6 +124,5 @@ def test_example(example):
     [("me", "metro"), ("od tr", "trips"), ("eta fit --meth", "--method"), ("od fit x --method c", "cnn")],
 )
 def test_bash_completes(words, expected):
-    program = BUILD / "bin/tripcast"
-    script = f"{shell('--completion bash')}COMP_WORDS=(t {words}); COMP_CWORD={len(words.split())}; _tripcast {program}; echo ${{COMPREPLY[@]}}"
+    script = f"{shell('--completion bash')}COMP_WORDS=(t {words}); COMP_CWORD={len(words.split())}; _tripcast {PROGRAM}; echo ${{COMPREPLY[@]}}"
     assert subprocess.check_output(["bash", "-c", script], text=True) == f"{expected}\n"

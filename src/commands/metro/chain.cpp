@@ -101,8 +101,7 @@ struct chain_job {
       batch[1].add_id(one.stop);
       batch[2].add_id(trip.destination);
       batch[3].integers.push_back(static_cast<int>(trip.rule));
-      batch[4].numbers.push_back(static_cast<int>(100 * trip.confidence + 0.5F) /
-                                 100.0);  // NOLINT(bugprone-incorrect-roundings): never negative
+      batch[4].numbers.push_back(std::rint(100 * trip.confidence) / 100.0);
       batch[5].integers.push_back(trip.leg);
     }
     for (auto const& card : part.homes_and_work) {

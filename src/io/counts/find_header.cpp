@@ -37,8 +37,8 @@ std::size_t first_data_row(std::vector<text_row> const& head, read_options const
   for (std::size_t column = 0; column < usual.size(); ++column) {
     std::ptrdiff_t most = 0;
     for (char const kind : {'n', 'd', 'c', 't'}) {
-      auto const count = std::ranges::count_if(
-          kinds, [&](auto const& row) { return row[column] == kind && row.find('n') != std::string::npos; });
+      auto const count =
+          std::ranges::count_if(kinds, [&](auto const& row) { return row[column] == kind && row.contains('n'); });
       if (count > most) most = count, usual[column] = kind;
     }
   }

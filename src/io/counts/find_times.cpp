@@ -98,7 +98,7 @@ class time_search {
     take(*layout_.date, has_clock ? "time" : "date");
     auto const has = [&](std::string_view clock) {
       return std::ranges::any_of(search_.columns[*layout_.date].texts.names(),
-                                 [&](auto const& text) { return text.find(clock) != std::string::npos; });
+                                 [&](auto const& text) { return text.contains(clock); });
     };
     layout_.marks_ends |=
         has_clock && (hints_at(names_[*layout_.date], hint::end) || (has(" 24:00") && !has(" 00:00") && !has(" 0:00")));

@@ -52,7 +52,7 @@ bool hints_at(std::string_view header, hint meaning) {
   if (meaning == hint::other_quantity) {
     auto const lower = lower_case(header);
     for (auto const* unit : {"%", "°", "km/h", "m/s", "(mm)", "[mm]", "hpa"}) {
-      if (lower.find(unit) != std::string::npos) return true;
+      if (lower.contains(unit)) return true;
     }
   }
   return std::ranges::any_of(words_of(header), [&](std::string const& word) {
