@@ -7,15 +7,15 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
-find_package(GEOS CONFIG REQUIRED)
+find_library(hdf5_library hdf5 REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(tripcast_dependencies INTERFACE)
 target_link_libraries(tripcast_dependencies INTERFACE
-  CLI11::CLI11 Eigen3::Eigen GDAL::GDAL GEOS::geos_c hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
+  CLI11::CLI11 Eigen3::Eigen  hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-foreach(name duckdb _lightgbm dnnl uchardet iconv archive hdf5 z curl)
+foreach(name duckdb _lightgbm dnnl uchardet iconv archive z curl)
   find_library(${name}_library ${name} REQUIRED)
   target_link_libraries(tripcast_dependencies INTERFACE ${${name}_library})
 endforeach()

@@ -81,9 +81,11 @@ std::vector<std::array<std::size_t, 2>> strongest_pairs(std::span<merit const> m
 }
 
 // A step for each input's sets, to the top of the parabola through three trials, held back by a prior.
-void stretch_sets(fuzzy_terms& terms, survey const& cases, learn::grouped_rows const& data,
-                  std::span<double const> weights, run_context const& context) {
+void stretch_sets(fuzzy_terms& terms, survey const& all, guidance const& guide, std::span<double const> weights,
+                  run_context const& context) {
   constexpr double trial = 0.25, prior_curve = 20;
+  auto const cases = all.where([&](std::size_t one) { return one % (all.cases() / 2000 + 1) == 0; });
+  auto const data = design_for(terms, cases, guide);
   double const here = learn::likelihood_at(data, weights, learn::derivatives::none, context).value;
   std::vector<double> values(2 * terms.merits.size());
   parallel_for(context, 2, [&](std::size_t side) {
@@ -120,10 +122,9 @@ shared_method fit_fuzzy(survey const& cases, guidance const& guide, fuzzy_parts 
   auto const priors = terms.priors();
   fit.weights.resize(priors.size());
   fit.ridges.resize(std::ranges::max(priors, {}, &learn::weight_prior::family).family + 1, 10);
-  auto const data = design_for(terms, cases, guide);
-  learn::fit_by_evidence(data, priors, fit, context);
+  learn::fit_by_evidence(design_for(terms, cases, guide), priors, fit, context);
   if (parts == fuzzy_parts::rules) {  // in a blend the trees do this work
-    stretch_sets(terms, cases, data, fit.weights, context);
+    stretch_sets(terms, cases, guide, fit.weights, context);
     learn::fit_by_evidence(design_for(terms, cases, guide), priors, fit, context);
   }
   return std::make_shared<fuzzy_method>(terms, fit.weights);

@@ -121,9 +121,9 @@ shared_method fit_trees(survey const& cases, survey const& validation, method co
   return std::make_shared<tree_method>(
       inputs, learn::fit_boosting(tree_examples(inputs, cases, base), tree_examples(inputs, validation, base),
                                   {.objective = "none",
-                                   .rate = 0.1,
-                                   .most_rounds = 300,
-                                   .patience = 25,
+                                   .rate = 0.2,
+                                   .most_rounds = 150,
+                                   .patience = 15,
                                    .leaves = 8,
                                    .bins = 63,
                                    .least_leaf_rows = 40,

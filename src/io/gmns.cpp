@@ -1,5 +1,3 @@
-#include <ogr_srs_api.h>
-
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -8,7 +6,7 @@
 
 #include "core/statistics.h"
 #include "core/text.h"
-#include "io/gdal_session.h"
+#include "io/format_library.h"
 #include "io/network_file.h"
 #include "io/table_reader.h"
 
@@ -56,26 +54,6 @@ gmns_units read_units(std::filesystem::path const& path, session& reading) {
             return one.metres * (word(1).ends_with('s') && word(1).contains('/') ? 3600 : 1);
           }),
           word(2)};
-}
-
-// Only an EPSG code is taken, since other descriptions may name files.
-void move_to_degrees(geo::road_network& network, std::string const& crs) {
-  auto const code = crs.substr(crs.starts_with("epsg:") ? 5 : 0);
-  if (!is_digits(code) || code.size() > 6 || code == "4326") return;
-  start_gdal();
-  using reference = std::unique_ptr<void, decltype(&OSRDestroySpatialReference)>;
-  reference const source(OSRNewSpatialReference(nullptr), OSRDestroySpatialReference),
-      degrees(OSRNewSpatialReference(nullptr), OSRDestroySpatialReference);
-  if (OSRImportFromEPSG(source.get(), std::stoi(code)) != OGRERR_NONE) return;
-  OSRSetAxisMappingStrategy(source.get(), OAMS_TRADITIONAL_GIS_ORDER);
-  OSRSetWellKnownGeogCS(degrees.get(), "CRS84");
-  std::unique_ptr<void, decltype(&OCTDestroyCoordinateTransformation)> const move(
-      OCTNewCoordinateTransformation(source.get(), degrees.get()), OCTDestroyCoordinateTransformation);
-  if (!move) return;
-  for (auto& one : network.nodes) {
-    if (OCTTransform(move.get(), 1, &one.x, &one.y, nullptr) == 0) one.x = one.y = no_number;
-  }
-  network.has_degrees = true;
 }
 
 // The stated one, unless the nodes' places show that it is another.
@@ -174,7 +152,9 @@ geo::road_network read_gmns(std::filesystem::path const& links, std::filesystem:
   rows.finish();
   network.nodes.resize(network.node_ids.size());
   if (!nodes.empty()) read_node_table(nodes, network, reading);
-  move_to_degrees(network, units.crs);
+  // Only an EPSG code is taken, since other descriptions may name files.
+  auto const code = units.crs.substr(units.crs.starts_with("epsg:") ? 5 : 0);
+  if (is_digits(code) && code.size() <= 6 && code != "4326") formats().move_to_degrees(network, std::stoi(code));
   if (std::ranges::all_of(speeds, [](double one) { return std::isnan(one); })) return network;
   auto const unit = true_length_unit(network, units.length, links.string(), reading.context);
   double const metres_an_hour =

@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "core/json.h"
 #include "core/text.h"
+#include "io/format_library.h"
 #include "io/table_reader.h"
 #include "io/table_writer.h"
 
@@ -51,7 +52,7 @@ loaded_matrix read_long_table(std::string const& path, session& reading) {
 loaded_matrix read_any_format(std::string const& path, session& reading) {
   auto const files = expand_globs({path});
   auto const extension = files.size() == 1 ? extension_of(files[0]) : "";
-  if (extension == ".omx") return read_omx(files[0], reading);
+  if (extension == ".omx") return formats().read_omx(files[0], reading);
   if (extension == ".tntp" || extension == ".tntp.gz") return read_tntp(files[0], reading.context);
   if (files.size() == 1) {
     raw_table const table(files[0], reading);
@@ -175,7 +176,7 @@ void write_matrix(matrix_output const& matrix, std::filesystem::path const& path
                      "Use `od convert` with --hours, as in --hours 7-9 or --hours 0-23.");
   }
   if (extension == ".omx") {
-    write_omx(matrix.rows, path, writing.context);
+    formats().write_omx(matrix.rows, path, writing.context);
   } else if (extension == ".tntp") {
     write_tntp(matrix.rows, path);
   } else if (extension == ".geojson") {

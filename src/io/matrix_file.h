@@ -40,8 +40,7 @@ std::vector<std::string> matrix_extensions();
 void write_matrix(matrix_output const& matrix, std::filesystem::path const& path, session& writing);
 
 // The formats, for the two functions above. A reader's result need not be tidy.
-loaded_matrix read_omx(std::filesystem::path const& path, session& reading);
-void write_omx(matrix_rows const& matrix, std::filesystem::path const& path, run_context const& context);
+
 loaded_matrix read_tntp(std::filesystem::path const& path, run_context& context);
 void write_tntp(matrix_rows const& matrix, std::filesystem::path const& path);
 // Nothing if no row of labels is repeated down the first column.

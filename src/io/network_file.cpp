@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "io/format_library.h"
 #include "io/number_text.h"
 #include "io/table_reader.h"
 #include "io/zones_file.h"
@@ -17,7 +18,7 @@ namespace tripcast::io {
 namespace {
 
 void read_gis_nodes(std::filesystem::path const& path, geo::road_network& network, session& reading) {
-  auto const list = read_gis_zones(path, reading);
+  auto const list = formats().read_gis_zones(path, reading);
   role const id{"node_id", value_kind::id, {"node", "id"}};
   auto const column = find_column(list.property_names, id, path.string(), reading);
   if (!column) refuse_missing(id, list.property_names, path.string());

@@ -11,7 +11,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "io/arrow_table.h"
-#include "io/workbook.h"
+#include "io/format_library.h"
 
 namespace tripcast::io {
 namespace {
@@ -105,7 +105,7 @@ raw_table::raw_table(std::filesystem::path const& path, session& reading) : sess
     return;
   }
   if (magic == "PK\3\4") {
-    text_.emplace(context, sheet_as_csv(path, reading.options.sheet));
+    text_.emplace(context, formats().sheet_as_csv(path, reading.options.sheet));
   } else {
     text_.emplace(path, context);
     if (!text_->encoding().empty()) notes_.push_back("read as " + text_->encoding());

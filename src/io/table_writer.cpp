@@ -1,7 +1,7 @@
 #include "io/table_writer.h"
 
 #include "core/files.h"
-#include "io/workbook.h"
+#include "io/format_library.h"
 
 namespace tripcast::io {
 
@@ -11,7 +11,7 @@ void write_table(table_stream& rows, std::filesystem::path const& path, session&
   if (extension_of(path) == ".parquet") {
     write_parquet(rows, path, writing);
   } else if (extension_of(path) == ".xlsx") {
-    write_workbook(rows, path);
+    formats().write_workbook(rows, path);
   } else {
     write_csv(rows, path, writing.context);
   }

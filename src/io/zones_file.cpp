@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "io/column_decoder.h"
 #include "io/csv_text.h"
+#include "io/format_library.h"
 #include "io/number_text.h"
 
 namespace tripcast::io {
@@ -102,7 +103,7 @@ geo::zones read_zones(std::filesystem::path const& path, session& reading) {
   input_log log{path.string()};
   bool const is_table = table_formats.contains(extension_of(path)) ||
                         (is_held_name(log.file) && reading.held<std::string>(log.file) == nullptr);
-  auto list = is_table ? read_zone_table(path, reading, log) : read_gis_zones(path, reading);
+  auto list = is_table ? read_zone_table(path, reading, log) : formats().read_gis_zones(path, reading);
   if (list.records.size() > geo::most_zones) {
     throw input_error(log.file, "it has over " + counted(geo::most_zones, "zone"), "Merge them into larger zones.");
   }

@@ -25,6 +25,4 @@ struct zone_list {
   std::vector<zone_record> records;
 };
 
-zone_list read_gis_zones(std::filesystem::path const& path, session& reading);
-
 }  // namespace tripcast::io

@@ -29,29 +29,36 @@ likelihood_part likelihood_of_groups(grouped_rows const& data, const_vector weig
   likelihood_part part{0, Eigen::VectorXd::Zero(width)};
   float_rows spread = float_rows::Zero(wanted == derivatives::none ? 0 : block_count(rows, row_step) * row_step, width);
   Eigen::RowVectorXf mean(width);
+  // Many weights are never wanted exactly, and single precision is several times as fast.
+  bool const is_rough = wanted != derivatives::exact && width > 16;
+  Eigen::VectorXd const utilities =
+      is_rough ? Eigen::VectorXd((x * weights.cast<float>()).cast<double>()) : x.cast<double>().lazyProduct(weights);
+  Eigen::VectorXd misses = Eigen::VectorXd::Zero(x.rows());
   std::vector<double> shares;
   for (auto group = begin; group < end; ++group) {
     auto const first = static_cast<Eigen::Index>(data.starts[group] - offset);
-    shares.resize(data.starts[group + 1] - data.starts[group]);
-    for (auto&& [i, share] : shares | std::views::enumerate) share = x.row(first + i).cast<double>().dot(weights);
+    shares.assign(utilities.data() + first, utilities.data() + first + (data.starts[group + 1] - data.starts[group]));
     softmax(shares);
-    mean.setZero();
+    if (wanted != derivatives::none) mean.setZero();
     for (auto const& [i, share] : shares | std::views::enumerate) {
       double const target = data.target[offset + first + i];
       if (target > 0) part.value += data.weight[group] * target * std::log(std::max(share, 1e-300));
       if (wanted == derivatives::none) continue;
-      part.gradient += data.weight[group] * (target - share) * x.row(first + i).cast<double>();
+      misses[first + i] = data.weight[group] * (target - share);
       mean += static_cast<float>(share) * x.row(first + i);
     }
     for (Eigen::Index i = 0; i < std::ssize(shares) && wanted != derivatives::none; ++i)
       spread.row(first + i) = static_cast<float>(std::sqrt(data.weight[group] * shares[i])) * (x.row(first + i) - mean);
   }
-  if (wanted == derivatives::rough && width > 16) {
+  if (wanted == derivatives::none) return part;
+  if (is_rough) {
+    part.gradient = (x.transpose() * misses.cast<float>()).cast<double>();
     Eigen::MatrixXf square(width, width);
     operand const factor{spread.data(), static_cast<std::size_t>(spread.rows()), data.x.columns};
     multiply(factor.transposed(), factor, square.data(), precision::single);
     part.information = square.cast<double>();
-  } else if (wanted != derivatives::none) {
+  } else {
+    part.gradient = x.cast<double>().transpose().lazyProduct(misses);
     Eigen::MatrixXd const wide = spread.cast<double>();
     part.information = wide.transpose() * wide;
   }
@@ -147,14 +154,14 @@ void fit_by_evidence(grouped_rows const& data, std::span<weight_prior const> pri
       climb_quadratic(shape, before, priors, fit);
     }
     double gain = -1;
-    for (int halving = 0; halving < 20 && !(gain >= -1e-9); ++halving) {
+    for (int halving = 0; halving < 20 && !(gain >= -1e-2); ++halving) {
       if (halving > 0)
         std::ranges::transform(fit.weights, before, fit.weights.begin(),
                                [](double a, double b) { return (a + b) / 2; });
       gain = likelihood_at(data, fit.weights, derivatives::none, context).value - penalty(fit.weights) - shape.value +
              penalty(before);
     }
-    if (gain < 0.05 && round > 0) return;
+    if (gain < 0.3 && round > 0) return;
   }
 }
 

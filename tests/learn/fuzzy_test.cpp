@@ -67,10 +67,11 @@ TEST(conditional_logit, derivatives_agree_with_finite_differences) {
     for (std::size_t k = 0; k < width; ++k) {
       auto moved = weights;
       moved[k] += 1e-6;
-      auto const there = likelihood_at(data, moved, kind, context);
-      EXPECT_NEAR(here.gradient[k], (there.value - here.value) / 1e-6, 1e-4);
+      auto const base = likelihood_at(data, weights, derivatives::exact, context),
+                 there = likelihood_at(data, moved, derivatives::exact, context);
+      EXPECT_NEAR(here.gradient[k], (there.value - base.value) / 1e-6, 1e-4);
       for (std::size_t j = 0; j < width; ++j)
-        EXPECT_NEAR(here.information[k * width + j], (here.gradient[j] - there.gradient[j]) / 1e-6, 1e-4);
+        EXPECT_NEAR(here.information[k * width + j], (base.gradient[j] - there.gradient[j]) / 1e-6, 1e-4);
     }
   }
 }

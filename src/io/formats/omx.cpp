@@ -10,7 +10,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "io/csv_text.h"
-#include "io/matrix_file.h"
+#include "io/formats/entries.h"
 
 namespace tripcast::io {
 namespace {

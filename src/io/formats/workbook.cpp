@@ -1,4 +1,4 @@
-#include "io/workbook.h"
+#include "io/formats/entries.h"
 
 #include <ogr_api.h>
 
@@ -10,7 +10,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/csv_text.h"
-#include "io/gdal_session.h"
+#include "io/formats/gdal_session.h"
 
 namespace tripcast::io {
 namespace {

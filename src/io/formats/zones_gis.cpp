@@ -8,10 +8,10 @@
 #include "core/table.h"
 #include "core/text.h"
 #include "io/csv_text.h"
-#include "io/gdal_session.h"
+#include "io/formats/entries.h"
+#include "io/formats/gdal_session.h"
 #include "io/number_text.h"
 #include "io/roles.h"
-#include "io/zones_file.h"
 
 namespace tripcast::io {
 namespace {
