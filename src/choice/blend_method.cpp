@@ -45,19 +45,22 @@ shared_method fit_blend(survey const& cases, guidance const& guide, json& weight
   run_context alone;  // folds share the threads out
   alone.threads = 1, alone.seed = context.seed, alone.stop_requested = context.stop_requested;
   parallel_for(
-      context, folds,
-      [&](std::size_t fold) {
+      context, 2 * folds,
+      [&](std::size_t task) {
+        std::size_t const fold = task % folds;
         std::vector<std::size_t> rows;
         auto const training = cases.where([&](std::size_t one) { return std::cmp_not_equal(fold_of[one], fold); }),
                    validation = cases.where([&](std::size_t one) { return std::cmp_equal(fold_of[one], fold); }, &rows);
+        auto const keep = [&](std::size_t k, shared_method const& member) {
+          fitted.at(fold).at(k) = member;
+          for (auto const& [row, utility] : std::views::zip(rows, member->utilities(validation)))
+            held_out.x.row(row)[k] = static_cast<float>(utility);
+        };
+        if (task < folds) return keep(0, fit_fuzzy(training, guide, fuzzy_parts::rules_and_context, alone));
         auto const plain = fit_fuzzy(training, guide, fuzzy_parts::utility_only, alone);
         auto const boosted = std::make_shared<blend_method>();
         boosted->members = {{1, plain}, {1, fit_trees(training, validation, *plain, guide, alone)}};
-        fitted.at(fold) = {fit_fuzzy(training, guide, fuzzy_parts::rules_and_context, alone), plain, boosted};
-        for (auto const& [k, member] : fitted.at(fold) | std::views::enumerate) {
-          for (auto const& [row, utility] : std::views::zip(rows, member->utilities(validation)))
-            held_out.x.row(row)[k] = static_cast<float>(utility);
-        }
+        keep(1, plain), keep(2, boosted);
       },
       "Cross-validating");
   // A firm ridge, since members that agree cannot be told apart and are then best averaged.

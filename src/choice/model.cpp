@@ -11,14 +11,20 @@
 namespace tripcast::choice {
 namespace {
 
-guidance guidance_from(logit const& plain, survey const& cases, run_context& context) {
+void warn_of_odd_signs(logit const& plain, survey_terms const& terms, run_context& context) {
+  for (auto const& [k, direction] : terms.directions | std::views::enumerate) {
+    if (direction * plain.estimates[k] >= -3 * plain.error_of(plain.clustered, k)) continue;
+    context.warn(
+        std::format("more {} should be {}, but the choices say otherwise; check it, or see --better and --worse",
+                    in_quotes(plain.terms[k]), direction > 0 ? "better" : "worse"));
+  }
+}
+
+guidance guidance_from(logit const& plain, survey const& cases) {
   guidance guide{cases.terms.directions};
   for (std::size_t k = 0; k < guide.directions.size(); ++k) {
     auto& direction = guide.directions[k];
-    if (direction * plain.estimates[k] < -3 * plain.error_of(plain.clustered, k)) {
-      context.warn(std::format("more {} is taken as {}, but the choices say otherwise; see --better and --worse",
-                               in_quotes(plain.terms[k]), direction > 0 ? "better" : "worse"));
-    }
+
     if (direction == 0) direction = plain.estimates[k] > 0 ? 1 : -1;
   }
   running_mean effect;
@@ -37,13 +43,14 @@ model::segment fit_segment(survey const& all, std::string const& name, fit_setti
     throw input_error("", "there are only " + counted(all.cases(), "case"),
                       "A model needs 10, and a good one some hundreds.");
   model::segment made{name, nullptr, logit::fit(all, settings.method == "logit" ? 0 : 0.1, context)};
+  warn_of_odd_signs(made.plain, all.terms, context);
   if (settings.method == "logit") return made.fitted = std::make_shared<logit>(made.plain), made;
   auto const cases = all.where([&](std::size_t one) {
     return random_stream(context.seed).branch(one).uniform() * static_cast<double>(all.cases()) < most_cases;
   });
   if (cases.cases() < all.cases())
     context.warn(settings.method + " is fitted to a random 40,000 or so of the cases; the logit takes them all");
-  auto const guide = guidance_from(made.plain, cases, context);
+  auto const guide = guidance_from(made.plain, cases);
   bool const can_blend = cases.people() >= least_people;
   if (settings.method == "auto" && !can_blend)
     context.warn("with under 40 people to cross-validate on, auto is anfis alone");

@@ -28,7 +28,7 @@ struct tree_inputs {
   learn::input_matrix of(survey const& cases) const {
     constexpr double absent = -1e6;
     learn::input_matrix x(cases.rows(), slopes().size());
-    std::vector<double> values;
+    std::vector<double> values, sorted;
     for (std::size_t one = 0; one < cases.cases(); ++one) {
       std::size_t column = 0;
       auto const put = [&](auto const& value_of) {
@@ -45,7 +45,7 @@ struct tree_inputs {
             best = other != row && counts(other) ? std::max(best, value(other)) : best;
           return best;
         };
-        auto sorted = values;  // so that rounding cannot tell the order of the rows
+        sorted = values;  // so that rounding cannot tell the order of the rows
         std::ranges::sort(sorted);
         double const mean = std::ranges::fold_left(sorted, 0.0, std::plus{}) / static_cast<double>(values.size());
         put([&](std::size_t row) { return value(row) - mean; });
@@ -121,13 +121,13 @@ shared_method fit_trees(survey const& cases, survey const& validation, method co
   return std::make_shared<tree_method>(
       inputs, learn::fit_boosting(tree_examples(inputs, cases, base), tree_examples(inputs, validation, base),
                                   {.objective = "none",
-                                   .rate = 0.2,
-                                   .most_rounds = 150,
-                                   .patience = 15,
+                                   .rate = 0.25,
+                                   .most_rounds = 100,
+                                   .patience = 10,
                                    .leaves = 8,
-                                   .bins = 63,
+                                   .bins = 31,
                                    .least_leaf_rows = 40,
-                                   .input_share = 0.5,
+                                   .input_share = 0.35,
                                    .ridge = 20,
                                    .has_random_cuts = true,
                                    .slopes = inputs.slopes(),

@@ -95,14 +95,14 @@ void write_desire_lines(matrix_output const& matrix, std::filesystem::path const
 role origin_role(id_pool& zones) {
   return {"origin",
           value_kind::id,
-          {"origin_id", "origin_zone", "o_zone_id", "o_zone", "from_zone", "orig", "from", "o"},
+          {"origin_id", "origin_zone", "o_zone_id", "orig_taz", "o_zone", "from_zone", "orig", "from", "o"},
           &zones};
 }
 
 role destination_role(id_pool& zones) {
   return {"destination",
           value_kind::id,
-          {"destination_id", "destination_zone", "d_zone_id", "d_zone", "to_zone", "dest", "to", "d"},
+          {"destination_id", "destination_zone", "d_zone_id", "dest_taz", "d_zone", "to_zone", "dest", "to", "d"},
           &zones};
 }
 

@@ -149,7 +149,7 @@ void fit_by_evidence(grouped_rows const& data, std::span<weight_prior const> pri
     auto const before = fit.weights;
     auto const shape = likelihood_at(data, before, derivatives::rough, context);
     climb_quadratic(shape, before, priors, fit);
-    for (int pass = 0; pass < 2 && round > 0 && round < 8 && fit.ridges.size() > 1; ++pass) {
+    for (int pass = 0; pass < 2 && round > 0 && round < 5 && fit.ridges.size() > 1; ++pass) {
       update_ridges(shape, priors, fit);
       climb_quadratic(shape, before, priors, fit);
     }

@@ -27,7 +27,7 @@ json logit_summary(choice::logit const& own, choice::survey const& cases) {
       row["attribute"] = attributes[k];
       row["of " + cases.terms.alternatives[one]] = own.elasticity(cases, one, k, shares);
     }
-    if (cost == attributes.size() || k == cost) continue;
+    if (cost == attributes.size() || k == cost || own.estimates[cost] >= 0) continue;
     auto const [value, spread] = own.ratio(k, cost);
     summary["values"].push_back(
         {{"attribute", attributes[k]},
