@@ -1,6 +1,7 @@
 """Benchmarks of `eta serve`, on loopback, with the load generator on the same cores."""
 
 import argparse
+import getpass
 import json
 import re
 import socket
@@ -64,13 +65,11 @@ def load(url: str, script: Path) -> tuple[float, float]:
 
 def nginx_load(folder: Path, body: str, script: Path) -> tuple[float, float]:
     (folder / "board").write_text(body)
-    for own in (folder, folder.parent):  # its workers may be another user's
-        own.chmod(0o755)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     spools = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(
-        f"daemon off; worker_processes auto; pid {folder}/nginx.pid; events {{}} http {{ {spools} access_log off;"
+        f"daemon off; user {getpass.getuser()}; worker_processes auto; pid {folder}/nginx.pid; events {{}} http {{ {spools} access_log off;"
         "keepalive_requests 100000000; open_file_cache max=10;"
         f"server {{ listen 127.0.0.1:{port}; location / {{ root {folder}; try_files /board =404; }} }} }}"
     )
@@ -88,7 +87,10 @@ def serve(folder: Path, options: argparse.Namespace) -> bool:
     )
     with serving(folder, "--from", "2025-03-03T11:00", "--to", "2025-03-03T13:00", "--speed", 30) as (url, _):
         time.sleep(10)
-        samples = [(time.sleep(1), metrics(url))[1] for _ in range(10)]  # type: ignore[func-returns-value]
+        samples = []
+        for _second in range(10):
+            time.sleep(1)
+            samples.append(metrics(url))
         rate, slowest = load(url, script)
         refreshes, body = metrics(url)["refreshes_total"] - samples[-1]["refreshes_total"], get(url + "stops/S1-20")
     seconds = [one["refresh_seconds"] for one in samples]
