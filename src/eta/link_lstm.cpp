@@ -11,7 +11,7 @@
 namespace tripcast::eta {
 namespace {
 
-constexpr std::size_t hidden = 64, together = 64;
+constexpr std::size_t hidden = 64, group_size = 64;
 constexpr float output_seconds = 30;
 
 using forecast = forecast_batch::forecast;
@@ -23,20 +23,20 @@ struct group {
   std::size_t steps() const { return forecasts.back().end - forecasts.back().first; }
 
   std::span<float const> run(learn::lstm_pass& pass, learn::input_matrix const& x, bool remembers) const {
-    std::vector<float> padded(steps() * together * x.columns);
+    std::vector<float> padded(steps() * group_size * x.columns);
     for (std::size_t i = 0; i < forecasts.size(); ++i) {
       for (auto row = forecasts[i].first; row < forecasts[i].end; ++row)
-        std::copy_n(x.row(row), x.columns, &padded[((row - forecasts[i].first) * together + i) * x.columns]);
+        std::copy_n(x.row(row), x.columns, &padded[((row - forecasts[i].first) * group_size + i) * x.columns]);
     }
-    return pass.forward(padded.data(), steps(), together, remembers);
+    return pass.forward(padded.data(), steps(), group_size, remembers);
   }
 };
 
 std::vector<group> groups_of(std::vector<forecast>& forecasts) {
   std::ranges::stable_sort(forecasts, {}, [](forecast const& one) { return one.end - one.first; });
   std::vector<group> groups;
-  for (std::size_t first = 0; first < forecasts.size(); first += together)
-    groups.push_back({std::span(forecasts).subspan(first, std::min(together, forecasts.size() - first))});
+  for (std::size_t first = 0; first < forecasts.size(); first += group_size)
+    groups.push_back({std::span(forecasts).subspan(first, std::min(group_size, forecasts.size() - first))});
   return groups;
 }
 
@@ -51,13 +51,13 @@ void add_loss_gradient(replayed const& data, group const& some, std::span<float 
     auto const& one = some.forecasts[i];
     float sum = 0;
     for (auto row = one.first; row < one.end; ++row) {
-      std::size_t const cell = (row - one.first) * together + i;
+      std::size_t const cell = (row - one.first) * group_size + i;
       float const seconds = data.batch.x.row(row)[forecast_batch::usual] + output_seconds * outputs[cell];
       gradient[cell] = slope(seconds - data.took[row]);
       later[row - one.first] = slope((sum += seconds) - data.travel[row]);
     }
     sum = 0;
-    for (auto step = one.end - one.first; step-- > 0;) gradient[step * together + i] += sum += later[step];
+    for (auto step = one.end - one.first; step-- > 0;) gradient[step * group_size + i] += sum += later[step];
   }
 }
 
@@ -104,7 +104,7 @@ std::vector<float> lstm_excess(learn::lstm const& net, forecast_batch const& bat
     auto const outputs = some.run(pass, x, false);
     for (std::size_t i = 0; i < some.forecasts.size(); ++i) {
       for (auto row = some.forecasts[i].first; row < some.forecasts[i].end; ++row)
-        excess[row] = output_seconds * outputs[(row - some.forecasts[i].first) * together + i];
+        excess[row] = output_seconds * outputs[(row - some.forecasts[i].first) * group_size + i];
     }
   }
   return excess;

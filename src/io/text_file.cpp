@@ -90,8 +90,9 @@ std::optional<std::string> foreign_encoding(fs::path const& path, std::string co
 
 // Returns false if the bytes are not text in that encoding.
 bool convert(fs::path const& source, std::string const& encoding, fs::path const& target) {
+  if (encoding.empty()) return false;
   auto* const opened = iconv_open("UTF-8", encoding.c_str());
-  if (encoding.empty() || reinterpret_cast<std::intptr_t>(opened) == -1) return false;
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) return false;
   std::unique_ptr<void, int (*)(iconv_t)> const converter(opened, iconv_close);
   binary_file from(source, "rb"), to(target, "wb");
   std::vector<char> in(block_bytes), out(4 * block_bytes);

@@ -14,6 +14,11 @@ class formats : public workspace {
   std::string const clean = "origin,destination,trips\n7,007,1234.5\n007,Köln,2\n";
 };
 
+TEST_F(formats, bytes_in_no_encoding_are_refused) {
+  write_text("in.csv", "origin" + std::string(40, '\0') + "\xE0" + std::string(40, '\0'));
+  expect_refusal("od convert in.csv --out out.csv", 3, "not text");
+}
+
 TEST_F(formats, other_digits_are_read_and_spoilt_ids_are_told) {
   EXPECT_EQ(converted("origin,destination,trips\n7,007,۱۲۳۴٫۵\n007,Köln,２\n"), clean);
   EXPECT_EQ(converted("origin,destination,trips\n\"a\nb\",c,1\n"), "origin,destination,trips\n\"a\nb\",c,1\n");
