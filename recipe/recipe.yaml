@@ -7,7 +7,10 @@ source:
   path: ..
 
 build:
-  script: ${{ PYTHON }} -m pip install . --no-build-isolation --no-deps -v
+  script:
+    content: CMAKE_GENERATOR=Ninja ${{ PYTHON }} -m pip install . --no-build-isolation --no-deps -v
+    env:
+      NPM_CONFIG_USERCONFIG: ${{ env.get("HOME") }}/.npmrc  # the build has another home, and fetches ECharts
 
 requirements:
   build:
