@@ -9,8 +9,9 @@ source:
 build:
   script:
     content: CMAKE_GENERATOR=Ninja ${{ PYTHON }} -m pip install . --no-build-isolation --no-deps -v
-    env:
-      NPM_CONFIG_USERCONFIG: ${{ env.get("HOME") }}/.npmrc  # the build has another home, and fetches ECharts
+    env:  # the build fetches ECharts, and would otherwise lose the user's settings for a mirror
+      NPM_CONFIG_USERCONFIG: ${{ env.get("HOME") }}/.npmrc
+      NODE_EXTRA_CA_CERTS: ${{ env.get("NODE_EXTRA_CA_CERTS", default="") }}
 
 requirements:
   build:
