@@ -27,6 +27,7 @@ requirements:
     - scikit-build-core
     - nanobind >=2.12
     - holidays
+    - pyarrow >=25  # so that HDF5 is one that installs beside it
     - libduckdb 1.5.1.*
     - uchardet
     - libiconv
