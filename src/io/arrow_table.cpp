@@ -118,8 +118,9 @@ class arrow_cells {
       std::size_t const bytes = parts.size() > 2 ? std::stoul(parts[2]) / 8 : 16;
       return fill([&, unit = std::pow(10.0, std::stoi(parts.at(1)))](auto at) {
         auto const* const limbs = buffer_of<std::int32_t>(array) + at * bytes / 4;
-        long double value = limbs[bytes / 4 - 1];
-        for (auto k = bytes / 4 - 1; k-- > 0;) value = value * 0x1p32L + static_cast<std::uint32_t>(limbs[k]);
+        auto const top = bytes / 4 - 1;
+        long double value = limbs[top];
+        for (auto k = top; k-- > 0;) value = value * 0x1p32L + static_cast<std::uint32_t>(limbs[k]);
         return static_cast<double>(value / unit);
       });
     }

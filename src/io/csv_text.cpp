@@ -9,7 +9,7 @@ bool looks_like_formula(std::string_view text) {
   auto const first = text.find_first_not_of('\'');
   if (first == std::string_view::npos) return false;
   if (text[first] == '-' && is_digits(text.substr(first + 1))) return false;
-  return std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+  return std::string_view("=+-@\t\r").contains(text[first]);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ using geo::timetable;
 constexpr int no_time = -1;
 
 role id(char const* name, id_pool& pool) { return {name, value_kind::id, {}, &pool}; }
-role number(std::string name) { return {std::move(name), value_kind::number}; }
+role number(std::string const& name) { return {name, value_kind::number}; }
 role maybe(role const& wanted) { return wanted.optional().or_blank(); }
 
 // Blank times lie between the given ones, by the distance between the stops. Returns false if an end has none.

@@ -80,7 +80,7 @@ void choose_slots(replay& task, call const& job) {
   auto const& clock = settings.clock;
   auto const from = time_of(job.args, "from");
   auto to = time_of(job.args, "to");
-  if (to && job.args.text("to").find(':') == std::string::npos)
+  if (to && !job.args.text("to").contains(':'))
     *to += clock.first_second + seconds_per_day - 1;  // a date alone is its whole day
   auto const table_end = task.known->end_slot();
   task.first = from ? clock.slot_from(*from) : table_end;

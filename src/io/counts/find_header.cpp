@@ -55,8 +55,8 @@ std::size_t first_data_row(std::vector<text_row> const& head, read_options const
            (agreeing > 2 || kinds[row] == usual || usual.find_first_of("dc") != std::string::npos);
   };
   for (std::size_t row = 0; row < std::min(head.size(), most_title_rows); ++row) {
-    bool const is_numbered_header = row + 1 < head.size() && find_slot_run(head[row]) &&
-                                    !find_slot_run(head[row + 1]) && kinds[row].find('d') == std::string::npos;
+    bool const is_numbered_header =
+        row + 1 < head.size() && find_slot_run(head[row]) && !find_slot_run(head[row + 1]) && !kinds[row].contains('d');
     if (!is_data(row) || is_numbered_header) continue;
     // Rows just above that have a time are data too, however dirty their counts.
     auto const time = usual.find_first_of("dc");
