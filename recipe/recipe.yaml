@@ -57,6 +57,7 @@ requirements:
     - liblightgbm 4.7.* cpu*
     - onednn 3.13.* omp*
     - _openmp_mutex * *_llvm
+    - sqlite >=3.50  # or the solver takes one too old for GDAL
     - uchardet
     - nlohmann_json >=3.12
     - tzdata
