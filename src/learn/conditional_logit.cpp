@@ -20,7 +20,7 @@ struct likelihood_part {
   Eigen::MatrixXd information;
 };
 
-likelihood_part likelihood_of_groups(grouped_rows const& data, const_vector weights, derivatives wanted,
+likelihood_part likelihood_of_groups(grouped_rows const& data, const_vector const& weights, derivatives wanted,
                                      std::size_t begin, std::size_t end) {
   constexpr std::size_t row_step = 512;  // oneDNN prepares each shape of product anew
   auto const width = weights.size();
