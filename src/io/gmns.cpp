@@ -99,41 +99,51 @@ std::map<std::string, std::pair<double, double>> read_link_types(std::filesystem
   return curves;
 }
 
+// A row with fewer than two nodes: a footer, or a link that has lost one.
+struct loose_row {
+  std::string place, end;
+  std::size_t links_before;
+};
+
 }  // namespace
 
 geo::road_network read_gmns(std::filesystem::path const& links, std::filesystem::path const& nodes, session& reading) {
   enum { from, to, directed, length, speed, time, lane_capacity, lanes, capacity, b, power, toll, kind };
   geo::road_network network;
-  id_pool kinds;
-  table_reader rows({links.string()},
-                    {{"from_node_id", value_kind::id, {"from"}, &network.node_ids},
-                     {"to_node_id", value_kind::id, {"to"}, &network.node_ids},
-                     maybe("directed", value_kind::truth),
-                     maybe("length", value_kind::number),
-                     maybe("free_speed", value_kind::number),
-                     maybe("free_flow_time", value_kind::number, {"vdf_fftt1", "vdf_fftt"}),
-                     maybe("capacity", value_kind::number),
-                     maybe("lanes", value_kind::number),
-                     maybe("vdf_cap1", value_kind::number),
-                     maybe("vdf_alpha1", value_kind::number, {"vdf_alpha", "alpha"}),
-                     maybe("vdf_beta1", value_kind::number, {"vdf_beta", "beta"}),
-                     maybe("toll", value_kind::number),
-                     maybe("facility_type", value_kind::id, {}, &kinds)},
-                    reading);
+  id_pool kinds, ends;
+  table_reader rows(
+      {links.string()},
+      {role{"from_node_id", value_kind::id, {"from"}, &ends}.or_blank(),
+       role{"to_node_id", value_kind::id, {"to"}, &ends}.or_blank(), maybe("directed", value_kind::truth),
+       maybe("length", value_kind::number), maybe("free_speed", value_kind::number),
+       maybe("free_flow_time", value_kind::number, {"vdf_fftt1", "vdf_fftt"}), maybe("capacity", value_kind::number),
+       maybe("lanes", value_kind::number), maybe("vdf_cap1", value_kind::number),
+       maybe("vdf_alpha1", value_kind::number, {"vdf_alpha", "alpha"}),
+       maybe("vdf_beta1", value_kind::number, {"vdf_beta", "beta"}), maybe("toll", value_kind::number),
+       maybe("facility_type", value_kind::id, {}, &kinds)},
+      reading);
   auto const units = read_units(links.parent_path() / "config.csv", reading);
   auto const curves = read_link_types(links.parent_path() / "link_types.csv", reading);
   std::vector<double> speeds;  // NaN where the time is given
+  std::vector<loose_row> loose;
   while (rows.next()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       auto const number = [&](std::size_t column, double otherwise) {
         return rows.has(column) ? or_else(rows.numbers(column)[i], otherwise) : otherwise;
       };
+      if (auto const tail = rows.ids(from)[i], head = rows.ids(to)[i]; tail == no_id || head == no_id) {
+        bool const is_empty = tail == head && std::isnan(number(length, number(time, no_number)));
+        if (is_empty) --rows.log().rows;
+        if (!is_empty)
+          loose.push_back({rows.place_of(i), tail == head ? "" : ends[std::min(tail, head)], network.links.size()});
+        continue;
+      }
       auto const curve =
           rows.has(kind) && rows.ids(kind)[i] != no_id ? curves.find(kinds[rows.ids(kind)[i]]) : curves.end();
       auto const usual = curve != curves.end() ? curve->second : std::pair(0.15, 4.0);
       bool const is_timed = number(time, -1) >= 0;
-      geo::road_network::link one{rows.ids(from)[i],
-                                  rows.ids(to)[i],
+      geo::road_network::link one{network.node_ids.add(ends[rows.ids(from)[i]]),
+                                  network.node_ids.add(ends[rows.ids(to)[i]]),
                                   is_timed ? number(time, 0) : number(length, no_number) / number(speed, no_number),
                                   number(capacity, number(lane_capacity, no_number) * number(lanes, 1)),
                                   number(b, usual.first),
@@ -146,9 +156,13 @@ geo::road_network read_gmns(std::filesystem::path const& links, std::filesystem:
     }
   }
   // A lost link would quietly send its traffic elsewhere.
-  auto const is_footer = [](auto const& cause) { return cause.starts_with("no "); };
-  if (rows.checked_log().dropped_rows() > 3 || !std::ranges::all_of(rows.log().dropped | std::views::keys, is_footer))
+  if (rows.checked_log().dropped_rows() > 0)
     throw input_error(links.string(), rows.log().describe_dropped(), "Mend or remove those rows.");
+  for (auto const& [place, end, links_before] : loose) {
+    if (links_before < network.links.size() || network.node_ids.find(end) != no_id)
+      throw input_error(place, "the link lacks a node", "Give it both, or remove the row.");
+    rows.log().drop("a footer", 1, place);
+  }
   rows.finish();
   network.nodes.resize(network.node_ids.size());
   if (!nodes.empty()) read_node_table(nodes, network, reading);

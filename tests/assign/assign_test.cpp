@@ -127,6 +127,17 @@ TEST_F(assigning, gmns_lengths_are_held_against_the_nodes) {
   expect_refusal("assign . od.csv --out f.csv", 2, "--hour");
 }
 
+TEST_F(assigning, a_gmns_link_that_lacks_a_node_is_never_taken_for_a_footer) {
+  std::string const header = "from_node_id,to_node_id,free_flow_time,capacity\n", links = "1,2,5,900\n2,1,5,900\n";
+  write_text("od.csv", "origin,destination,trips\n1,2,10\n");
+  for (auto const& rows : {"1,,3,900\n" + links, links + ",2,3,900\n", ",,3,900\n" + links}) {
+    write_text("link.csv", header + rows);
+    expect_refusal("assign link.csv od.csv --out f.csv", 3, "lacks a node");
+  }
+  write_text("link.csv", header + ",,,\n" + links + ",,10,1800\nSource: the city,,,\n");
+  EXPECT_EQ(run("assign link.csv od.csv --out f.csv")["inputs"][0]["dropped"], (json{{"a footer", 2}}));
+}
+
 TEST_F(assigning, modes_share_routes_as_their_models_say_at_the_settled_flows) {
   write_table("s.csv", city::route_survey(400, 2, 1));
   auto const models =
