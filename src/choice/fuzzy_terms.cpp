@@ -22,7 +22,7 @@ enum family : int {
 };
 
 std::vector<double> distinct_quantiles(std::vector<double>& values, std::span<double const> shares) {
-  median(values);  // which sorts them, with vector instructions
+  sort_numbers(values);
   std::vector<double> found;
   for (double const share : shares) {
     if (values.empty()) break;

@@ -12,16 +12,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+void require_not_among(std::string const& output, std::ranges::range auto const& inputs) {
+  std::error_code absent;
+  if (std::ranges::any_of(inputs, [&](fs::path const& path) { return fs::equivalent(path, output, absent); }))
+    throw call_error(output + " is an input of this command", "Write to another file.");
+}
+
 void require_not_an_input(std::string const& output, command const& chosen, arguments const& args) {
-  if (std::error_code absent; !fs::exists(output, absent)) return;
+  std::error_code absent;
+  if (!fs::exists(output, absent)) return;
   for (auto const& declared : chosen.options) {
     if (declared.type != value_type::input_path) continue;
     for (auto const& pattern : args.all(declared.name)) {
-      std::error_code absent;
       bool const is_pattern = !fs::exists(pattern, absent) && pattern.find_first_of("*?[") != std::string::npos;
-      auto const is_output = [&](fs::path const& path) { return fs::equivalent(path, output, absent); };
-      if (is_pattern ? std::ranges::any_of(expand_globs({pattern}), is_output) : is_output(pattern))
-        throw call_error(output + " is an input of this command", "Write to another file.");
+      require_not_among(output, is_pattern ? expand_globs({pattern}) : std::vector<fs::path>{pattern});
     }
   }
 }
@@ -56,14 +60,6 @@ std::shared_ptr<std::vector<table> const> collect(table_stream& rows, run_contex
   return batches;
 }
 
-// Such as a table inside a folder that was given as an input.
-void require_not_read(std::string const& output, run_context const& context) {
-  std::error_code absent;
-  if (std::ranges::any_of(context.files_read,
-                          [&](fs::path const& path) { return fs::equivalent(path, output, absent); }))
-    throw call_error(output + " is an input of this command", "Write to another file.");
-}
-
 }  // namespace
 
 json describe_inputs(std::span<input_log const> inputs) {
@@ -90,7 +86,8 @@ execution::execution(command const& chosen, option_values given, run_context& co
 
   auto made = chosen.run({args_, files_, context});
   files_.require_columns_used();
-  for (auto const& [name, file] : outputs) require_not_read(args_.text(name), context);
+  // Such as a table inside a folder that was given as an input.
+  for (auto const& [name, file] : outputs) require_not_among(args_.text(name), context.files_read);
   if (outputs.contains("out")) write_product(made, outputs.at("out").path(), files_);
   if (is_held_name(args_.text("out"))) keep_product(made);
   for (auto const& [name, make] : made.tables) {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
+
+#include "core/folder_lock.h"
 
 namespace tripcast {
 
@@ -19,7 +22,7 @@ class private_folder {
 
  private:
   std::filesystem::path path_;
-  int lock_;
+  std::optional<folder_lock> lock_;
 };
 
 }  // namespace tripcast

@@ -18,9 +18,16 @@ Value sorted_quantile(std::span<Value const> sorted, double share) {
   return part > 0 ? sorted[below] + part * (sorted[below + 1] - sorted[below]) : sorted[below];
 }
 
-// The same, after sorting the values.
-float quantile(std::vector<float>& values, double share);
-double quantile(std::vector<double>& values, double share);
+// On vector instructions, which beats even selecting with branches.
+void sort_numbers(std::span<float> values);
+void sort_numbers(std::span<double> values);
+
+// Sorts the values.
+template <typename Value>
+Value quantile(std::vector<Value>& values, double share) {
+  sort_numbers(values);
+  return sorted_quantile<Value>(values, share);
+}
 
 template <typename Value>
 Value median(std::vector<Value>& values) {

@@ -1,7 +1,6 @@
 #include "io/append_file.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -40,16 +39,5 @@ void append_lines(fs::path const& path, std::string_view header, std::string_vie
     throw;
   }
 }
-
-folder_lock::folder_lock(fs::path const& folder) {
-  fs::create_directories(folder);
-  descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ < 0) throw file_error(folder.string(), "be opened");
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  close(descriptor_);
-  throw call_error("another server is writing to " + folder.string(), "Stop it, or give this one its own --data.");
-}
-
-folder_lock::~folder_lock() { close(descriptor_); }
 
 }  // namespace tripcast::io

@@ -9,6 +9,14 @@
 
 namespace tripcast::io {
 
+template <typename Handle>
+using gdal_handle = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
+
+template <typename Handle>
+gdal_handle<Handle> own(Handle handle, void (*destroy)(Handle)) {
+  return {handle, destroy};
+}
+
 struct dataset_closer {
   void operator()(GDALDatasetH dataset) const { GDALClose(dataset); }
 };

@@ -1,6 +1,5 @@
 #include <cpl_conv.h>
 #include <ogr_api.h>
-#include <ogr_srs_api.h>
 
 #include <format>
 
@@ -9,17 +8,12 @@
 #include "core/text.h"
 #include "io/csv_text.h"
 #include "io/formats/entries.h"
-#include "io/formats/gdal_session.h"
+#include "io/formats/projection.h"
 #include "io/number_text.h"
 #include "io/roles.h"
 
 namespace tripcast::io {
 namespace {
-
-template <typename Handle>
-auto own(Handle handle, void (*destroy)(Handle)) {
-  return std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>(handle, destroy);
-}
 
 OGRLayerH choose_layer(GDALDatasetH dataset, std::string const& file, std::string const& wanted) {
   std::vector<std::string> names;
@@ -36,14 +30,12 @@ OGRLayerH choose_layer(GDALDatasetH dataset, std::string const& file, std::strin
 }
 
 // Null if the layer is in degrees already, or does not say.
-OGRCoordinateTransformationH to_degrees(OGRLayerH layer, std::string const& file) {
+gdal_handle<OGRCoordinateTransformationH> to_degrees(OGRLayerH layer, std::string const& file) {
   auto* const source = OGR_L_GetSpatialRef(layer);
   char const* const code = source != nullptr ? OSRGetAuthorityCode(source, nullptr) : "4326";
-  if (code != nullptr && std::string_view(code) == "4326") return nullptr;
-  auto const degrees = own(OSRNewSpatialReference(nullptr), OSRDestroySpatialReference);
-  OSRSetWellKnownGeogCS(degrees.get(), "CRS84");
-  auto* const transformation = OCTNewCoordinateTransformation(source, degrees.get());
-  if (transformation == nullptr) {
+  if (code != nullptr && std::string_view(code) == "4326") return {nullptr, nullptr};
+  auto transformation = transformation_to_degrees(source);
+  if (!transformation) {
     throw input_error(file, "its projection cannot be undone" + gdal_complaint(), "Save it in EPSG:4326.");
   }
   return transformation;
@@ -94,7 +86,7 @@ zone_list read_gis_zones(std::filesystem::path const& path, session& reading) {
                       "Give GeoJSON, a GeoPackage or a shapefile, or a table with zone, lat and lon.");
   }
   auto* const layer = choose_layer(dataset.get(), file, reading.options.sheet);
-  auto const projection = own(to_degrees(layer, file), OCTDestroyCoordinateTransformation);
+  auto const projection = to_degrees(layer, file);
   zone_list list;
   auto* const definition = OGR_L_GetLayerDefn(layer);
   for (int i = 0; i < OGR_FD_GetFieldCount(definition); ++i) {

@@ -1,9 +1,11 @@
 #include "commands/eta/serve/data_folder.h"
 
+#include <cerrno>
 #include <format>
 #include <map>
 
 #include "core/files.h"
+#include "io/append_file.h"
 #include "io/csv_text.h"
 #include "io/gtfs.h"
 
@@ -12,7 +14,19 @@ namespace {
 
 std::string instant_text(std::uint32_t time) { return time != 0 ? time_text(time).replace(10, 1, "T") + "Z" : ""; }
 
+std::filesystem::path created(std::filesystem::path folder) {
+  std::filesystem::create_directories(folder);
+  return folder;
+}
+
 }  // namespace
+
+data_folder::data_folder(std::filesystem::path path)
+    : path_(created(std::move(path))), lock_(path_, folder_lock::if_taken::give_up) {
+  if (lock_.is_held()) return;
+  if (errno != EWOULDBLOCK) throw file_error(path_.string(), "be opened");
+  throw call_error("another server is writing to " + path_.string(), "Stop it, or give this one its own --data.");
+}
 
 void data_folder::append(std::span<eta::observed_call const> calls, geo::timetable const& feed) const {
   std::map<epoch_day, std::string> lines;

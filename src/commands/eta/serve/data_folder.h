@@ -2,15 +2,16 @@
 
 #include <optional>
 
+#include "core/folder_lock.h"
 #include "eta/live/tracker.h"
-#include "io/append_file.h"
 
 namespace tripcast::commands::serve {
 
 // The folder of --data: a file of arrivals for each service day, and the state that a restart goes on from.
 class data_folder {
  public:
-  explicit data_folder(std::filesystem::path path) : path_(std::move(path)), lock_(path_) {}
+  // Creates it if need be, and keeps other servers out.
+  explicit data_folder(std::filesystem::path path);
 
   void append(std::span<eta::observed_call const> calls, geo::timetable const& feed) const;
   void save(model_file const& state) const;
@@ -21,7 +22,7 @@ class data_folder {
 
  private:
   std::filesystem::path path_;
-  io::folder_lock lock_;
+  folder_lock lock_;
 };
 
 }  // namespace tripcast::commands::serve

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+namespace tripcast {
+
+// Tells other processes of tripcast that a folder is in use, until this goes or the process ends.
+class folder_lock {
+ public:
+  enum class if_taken { give_up, wait };
+
+  folder_lock(std::filesystem::path const& folder, if_taken then);
+  folder_lock(folder_lock const&) = delete;
+  folder_lock& operator=(folder_lock const&) = delete;
+  ~folder_lock();
+
+  bool is_held() const { return is_held_; }
+
+ private:
+  int descriptor_;
+  bool is_held_;
+};
+
+}  // namespace tripcast
