@@ -10,7 +10,7 @@
 int main(int count, char** words) try {
   using namespace tripcast;
   constexpr std::size_t steps = 30, together = 64;
-  auto const net = learn::lstm::random(eta::forecast_batch::inputs + 1, 64, random_stream(0));
+  auto const net = learn::lstm::random(eta::forecast_batch::link_inputs + 1, 64, random_stream(0));
   run_context const context;
   for (auto const* word : std::span(words, count).subspan(1)) {
     std::size_t const batch = std::stoul(word), each = std::min(batch, together);

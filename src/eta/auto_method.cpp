@@ -10,21 +10,17 @@ namespace tripcast::eta {
 namespace {
 
 using enum forecast_batch::input;
-// The inputs of a stop: those of its link, with the links' own added up from the vehicle on, and then these.
-enum stop_input : std::size_t { stops_ahead = inputs, own_usual, linear_excess, stop_inputs };
-constexpr std::size_t linear_inputs = 19;
+constexpr std::size_t linear_inputs = 21;
 
 // Errors grow about as the root of the time ahead.
 float unit_of(float const* stop) { return 0.7F * std::sqrt(stop[usual] + 30); }
 
+// With the links' own inputs added up from the vehicle on.
 learn::input_matrix by_stop(forecast_batch const& batch) {
-  learn::input_matrix x(batch.x.rows, stop_inputs);
+  auto x = batch.x;
   for (auto const& one : batch.forecasts) {
-    for (auto row = one.first; row < one.end; ++row) {
-      std::copy_n(batch.x.row(row), inputs, x.row(row));
-      x.row(row)[stops_ahead] = static_cast<float>(row - one.first + 1);
-      x.row(row)[own_usual] = x.row(row)[usual];
-      for (std::size_t j = 0; row > one.first && j < forecast_batch::summed; ++j) x.row(row)[j] += x.row(row - 1)[j];
+    for (auto row = one.first + 1; row < one.end; ++row) {
+      for (std::size_t j = 0; j < forecast_batch::summed; ++j) x.row(row)[j] += x.row(row - 1)[j];
     }
   }
   return x;
@@ -51,15 +47,20 @@ std::array<float, linear_inputs> linear_terms(float const* stop) {
           reached * std::min(stop[headway_route], 1500.0F) / 10,
           reached * 60,
           stop[stops_behind] == 0 ? reached * 60 : 0,
-          stop[since]};
+          stop[since],
+          stop[delay_to_leader] * ahead / (ahead + 3000),
+          stop[usual_delay_gain]};
 }
 
 // What the weights are drawn towards, which is all that a few hours of data can go by.
 constexpr auto prior_weights = [] {
   std::array<float, linear_inputs> weights{};
+  weights[1] = 0.3F;                // this trip on earlier days
   weights[4] = weights[5] = 0.15F;  // the vehicles ahead
-  weights[10] = 0.3F;               // this vehicle's earlier trips
+  weights[10] = 0.5F;               // this vehicle's earlier trips
   weights[13] = 0.1F;               // the return to the usual delay
+  weights[19] = 0.3F;               // bunching
+  weights[20] = 0.15F;              // the delay that is usually gained on the way
   return weights;
 }();
 
@@ -86,18 +87,24 @@ class auto_forecaster : public forecaster {
     // Huber's loss is nearly the absolute error here, and far quicker to boost.
     trees_ = learn::fit_boosting(training, validation,
                                  {.objective = "huber",
-                                  .rate = 0.3,
+                                  .rate = 0.2,
                                   .most_rounds = rounds,
                                   .patience = 12,
-                                  .leaves = 31,
+                                  .leaves = 63,
                                   .bins = 63,
                                   .least_leaf_rows = 300,
                                   .input_share = 0.4},
                                  context);
+    // On few runs, trees mostly learn what happened to those runs.
+    trees_.scale(static_cast<float>(runs / (runs + 150)));
   }
 
+  // A saved model may use only the first inputs.
   explicit auto_forecaster(model_file const& file)
-      : weights_(file.get<float>("linear", linear_inputs)), trees_(learn::tree_ensemble::load(file, "trees")) {}
+      : weights_(file.get<float>("linear")), trees_(learn::tree_ensemble::load(file, "trees")) {
+    model_file::check(weights_.size() <= linear_inputs && trees_.cuts.size() <= inputs, "inputs");
+    trees_.cuts.resize(inputs);
+  }
 
   int rounds() const { return static_cast<int>(trees_.trees.size()); }
 
@@ -124,22 +131,22 @@ class auto_forecaster : public forecaster {
   }
 
   std::vector<float> weights_;
-  learn::tree_ensemble trees_{learn::thresholds(stop_inputs)};
+  learn::tree_ensemble trees_{learn::thresholds(inputs)};
 };
 
 }  // namespace
 
 fitted_pair fit_auto(replayed const& data, run_context const& context) {
-  constexpr std::size_t most_rows = 160'000;
+  constexpr std::size_t most_rows = 400'000;
   auto const x = by_stop(data.batch);
   std::size_t const stride = x.rows / most_rows + 1;
-  learn::examples all{{0, stop_inputs}};
+  learn::examples all{{0, inputs}};
   std::vector<int> is_held_out;
   for (std::size_t i = 0; i < data.batch.forecasts.size(); ++i) {
     auto const& one = data.batch.forecasts[i];
     for (auto row = one.first + i % stride; row < one.end; row += stride) {
       if (!(data.travel[row] > x.row(row)[since])) continue;
-      all.x.values.insert(all.x.values.end(), x.row(row), x.row(row) + stop_inputs);
+      all.x.values.insert(all.x.values.end(), x.row(row), x.row(row) + inputs);
       all.y.push_back(data.travel[row] - x.row(row)[usual]);
       all.weight.push_back(unit_of(x.row(row)) / 20);
       is_held_out.push_back(data.is_held_out[i]);
@@ -150,9 +157,9 @@ fitted_pair fit_auto(replayed const& data, run_context const& context) {
   for (auto const& one : data.batch.forecasts) runs.insert(one.run);
   auto const run_count = static_cast<double>(runs.size());
   auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0),
-                                                 learn::in_fold(all, is_held_out, 1), run_count, 120, context);
-  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, stop_inputs}}, run_count,
-                                                 std::max(40, trial->rounds()), context);
+                                                 learn::in_fold(all, is_held_out, 1), run_count, 150, context);
+  auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, inputs}}, run_count,
+                                                 std::max(60, trial->rounds()), context);
   return {std::move(trial), std::move(final)};
 }
 

@@ -16,6 +16,18 @@ float delay_of(run_table::call const& call) {
                                          : std::nanf("");
 }
 
+// A breakdown should not become part of what is usual, so times count up to a bound.
+float bounded(float seconds, float usual) { return std::min(seconds, usual + 10 * std::sqrt(usual + 30)); }
+
+// The mean of the delays near the lower quartile. That is where the timetable holds vehicles back; above it, chance
+// does.
+float unhindered_delay(std::vector<float>& delays) {
+  float const low = quantile(delays, 0.25);
+  running_mean mean;
+  for (float const delay : delays) mean.add(std::clamp(delay, low - 60, low + 60));
+  return static_cast<float>(or_else(mean.value(), 0.0));
+}
+
 // A sum over a bin and, less and less, its neighbours in the day.
 float around(std::size_t bin, auto const& value_of) {
   auto const near = [&](std::size_t step) { return value_of(bin - bin % 48 + (bin + step) % 48); };
@@ -56,6 +68,38 @@ void link_history::each_call(run_table const& table, run_table::run const& run, 
   }
 }
 
+void link_history::learn_trips(auto const& each_used_call, run_table const& table) {
+  struct gathered {
+    trip_record record;
+    std::vector<float> delays;
+  };
+  std::vector<std::vector<gathered>> by_trip(table.trips.size());
+  std::vector<std::vector<float>> link_delays(links_.size());
+  each_used_call([&](run_table::run const& run, std::size_t call, id_index link, std::size_t, float seconds) {
+    float const delay = delay_of(table.calls[call]);
+    if (link != no_id && !std::isnan(delay)) link_delays[link].push_back(delay);
+    if (link == no_id || run.start != no_id) return;
+    auto& calls = by_trip[run.trip];
+    calls.resize(std::max(calls.size(), run.end - run.first), {{run.trip, no_id}});
+    auto& own = calls[call - run.first];
+    if (own.record.link != link) own = {{run.trip, link}};
+    if (!std::isnan(table.took(call))) own.record.excess.add(bounded(table.took(call), seconds) - seconds);
+    if (!std::isnan(delay)) own.delays.push_back(delay);
+  });
+  auto const tally_of = [](std::vector<float>& delays, float weight) {
+    float const count = weight * static_cast<float>(delays.size());
+    return tally{count * unhindered_delay(delays), count};
+  };
+  for (auto&& [link, delays] : std::views::zip(links_, link_delays)) link.delay = tally_of(delays, 1);
+  for (auto& calls : by_trip) {
+    std::ranges::stable_sort(calls, {}, [](gathered const& one) { return one.record.link; });
+    for (auto& [record, delays] : calls) {
+      // A low quantile of a few days is weak evidence.
+      if (record.excess.count > 1) quirks_.emplace_back(record).delay = tally_of(delays, 0.33F);
+    }
+  }
+}
+
 link_history::link_history(run_table const& table, std::function<bool(std::size_t)> const& is_used)
     : stops_(table.stops), trips_(table.trips) {
   for (auto const& [from, to] : table.links) links_.push_back({from, to});
@@ -70,7 +114,6 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
     for (auto call = table.runs[i].first + 1; call < table.runs[i].end && is_used(i); ++call) {
       auto& link = links_[table.calls[call].link];
       if (float const took = table.took(call); !std::isnan(took)) link.time.add(took);
-      if (float const delay = delay_of(table.calls[call]); !std::isnan(delay)) link.delay.add(delay);
     }
   }
   for (auto const& link : links_) {
@@ -78,18 +121,14 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
   }
   typical_ = all.toward(typical_, 0.1F);
 
-  // A breakdown should not become part of what is usual, so times count up to a bound.
-  auto const bounded = [&](std::size_t call, float usual_seconds) {
-    return std::min(table.took(call), usual_seconds + 10 * std::sqrt(usual_seconds + 30));
-  };
-  for (int pass = 0; pass < 2; ++pass) {  // the second bounds them by the hour's own usual time
+  for (int pass = 0; pass < 2; ++pass) {  // the second bounds the times by the hour's own usual time
     std::array<tally, bins> paces{};
     auto binned = links_;
     for (auto& link : binned) link.time = {}, link.by_bin = {};
     each_used_call([&](run_table::run const&, std::size_t call, id_index link, std::size_t bin, float seconds) {
       if (std::isnan(table.took(call))) return;
-      for (auto* own : {&binned[link].time, &binned[link].by_bin[bin]}) own->add(bounded(call, seconds));
-      paces.at(bin).sum += bounded(call, seconds), paces.at(bin).count += links_[link].time.toward(0, 0);
+      for (auto* own : {&binned[link].time, &binned[link].by_bin[bin]}) own->add(bounded(table.took(call), seconds));
+      paces.at(bin).sum += bounded(table.took(call), seconds), paces.at(bin).count += links_[link].time.toward(0, 0);
     });
     links_ = std::move(binned);
     for (std::size_t bin = 0; bin < bins; ++bin)
@@ -99,20 +138,7 @@ link_history::link_history(run_table const& table, std::function<bool(std::size_
           })}.toward(1, 5000);
   }
 
-  std::vector<std::vector<trip_record>> by_trip(table.trips.size());
-  each_used_call([&](run_table::run const& run, std::size_t call, id_index link, std::size_t, float seconds) {
-    if (link == no_id || run.start != no_id) return;
-    auto& records = by_trip[run.trip];
-    records.resize(std::max(records.size(), run.end - run.first), {run.trip, no_id});
-    auto& own = records[call - run.first];
-    if (own.link != link) own = {run.trip, link};
-    if (!std::isnan(table.took(call))) own.excess.add(bounded(call, seconds) - seconds);
-    if (float const delay = delay_of(table.calls[call]); !std::isnan(delay)) own.delay.add(delay);
-  });
-  for (auto& records : by_trip) {
-    std::ranges::stable_sort(records, {}, &trip_record::link);
-    std::ranges::copy_if(records, std::back_inserter(quirks_), [](auto const& one) { return one.excess.count > 1; });
-  }
+  learn_trips(each_used_call, table);
 }
 
 link_history::link_history(model_file const& file)

@@ -14,7 +14,7 @@ namespace tripcast::eta {
 struct expectation {
   float usual = 0;        // seconds over the link that ends here
   float trip_excess = 0;  // how much longer this very trip takes over it
-  float delay = 0;        // the usual delay here
+  float delay = 0;        // here, when all goes well
 };
 
 // Link times by hour and kind of day, and each trip's own quirks. It keeps the ids that it was fitted with.
@@ -58,6 +58,7 @@ class link_history {
 
   float usual(id_index link, float planned, std::size_t bin) const;
   void each_call(run_table const& table, run_table::run const& run, binding& bound, auto const& visit) const;
+  void learn_trips(auto const& each_used_call, run_table const& table);
 
   id_pool stops_, trips_;
   float typical_ = 60;

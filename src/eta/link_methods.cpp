@@ -16,6 +16,7 @@ class link_forecaster : public forecaster {
  public:
   link_forecaster(std::string method, replayed const& data, run_context const& context)
       : method_(std::move(method)), scales_(learn::standardiser::of(data.batch.x)) {
+    scales_.mean.resize(forecast_batch::link_inputs), scales_.scale.resize(forecast_batch::link_inputs);
     if (method_ == "history") return;
     if (method_ == "lstm-base") {
       for (auto const input : forecast_batch::other_routes) scales_.scale[input] = 0;
@@ -39,13 +40,13 @@ class link_forecaster : public forecaster {
 
   link_forecaster(std::string method, model_file const& file)
       : method_(std::move(method)),
-        scales_{file.get<float>("input_means", forecast_batch::inputs),
-                file.get<float>("input_scales", forecast_batch::inputs)} {
-    if (method_ == "linear") weights_ = file.get<float>("linear", forecast_batch::inputs + 1);
+        scales_{file.get<float>("input_means", forecast_batch::link_inputs),
+                file.get<float>("input_scales", forecast_batch::link_inputs)} {
+    if (method_ == "linear") weights_ = file.get<float>("linear", forecast_batch::link_inputs + 1);
     if (method_ == "lightgbm") trees_ = learn::tree_ensemble::load(file, "trees");
     if (method_ == "ann") network_ = learn::network::load(file, "network");
     if (!method_.starts_with("lstm")) return;
-    lstm_ = {forecast_batch::inputs + 1, file.header.at("hidden")};
+    lstm_ = {forecast_batch::link_inputs + 1, file.header.at("hidden")};
     lstm_.weights = file.get<float>("lstm", lstm_.weight_count());
   }
 
@@ -70,11 +71,11 @@ class link_forecaster : public forecaster {
  private:
   // With a constant last.
   learn::input_matrix standardised(forecast_batch const& batch) const {
-    learn::input_matrix x(batch.x.rows, forecast_batch::inputs + 1);
+    learn::input_matrix x(batch.x.rows, forecast_batch::link_inputs + 1);
     for (std::size_t i = 0; i < x.rows; ++i) {
-      for (std::size_t j = 0; j < forecast_batch::inputs; ++j)
+      for (std::size_t j = 0; j < forecast_batch::link_inputs; ++j)
         x.row(i)[j] = std::clamp((batch.x.row(i)[j] - scales_.mean[j]) * scales_.scale[j], -6.0F, 6.0F);
-      x.row(i)[forecast_batch::inputs] = 1;
+      x.row(i)[forecast_batch::link_inputs] = 1;
     }
     return x;
   }

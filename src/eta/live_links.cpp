@@ -51,6 +51,7 @@ void live_links::find_route_links(std::size_t run) {
     route_links_[call] = route_link_of_.try_emplace(key, route_link_of_.size()).first->second;
   }
   by_route_.resize(route_link_of_.size());
+  delays_.resize(by_route_.size());
 }
 
 void live_links::open_run(std::size_t run, std::span<expectation const> expected) {
@@ -103,6 +104,8 @@ void live_links::observe(event const& one) {
     state->passed = {std::max(own.time, state->passed[0]),
                      std::max(state->passed[1], std::min(own.time, state->passed[0]))};
   }
+  auto& delays = delays_[route_links_[one.call]];
+  delays = {own.due != 0 ? seconds_from(own.due, own.time) : 0, delays[0]};
   auto& furthest = runs_[one.run].furthest;  // one past it
   if (one.call < furthest) return;
   if (furthest > 0) std::erase(entered_[table_.calls[furthest].link], table_.calls[furthest - 1].time);
@@ -158,6 +161,9 @@ void live_links::add_forecast(std::size_t run_index, std::size_t call, forecast_
   own[headway_route] = headway(by_route_[route_links_[call]]),
   own[headway_any] = headway(any_[table_.links.size() + from.stop]);
   own[delay] = from.due != 0 ? std::clamp(seconds_from(from.due, from.time), -1800.0F, 3600.0F) : 0;
+  // A vehicle that is later than the one ahead finds more passengers waiting, and falls further behind.
+  auto const [own_delay, leader_delay] = delays_[route_links_[call]];
+  own[delay_to_leader] = own[headway_route] < 3600 ? std::clamp(own_delay - leader_delay, -300.0F, 300.0F) : 0;
   own[since] = seconds_from(from.time, now_), own[stops_behind] = static_cast<float>(call - run.first);
 
   batch.forecasts.push_back({run_index, call, batch.x.rows, batch.x.rows + run.end - call - 1});
@@ -185,6 +191,8 @@ void live_links::add_forecast(std::size_t run_index, std::size_t call, forecast_
     own[slack] = has_timetable ? std::clamp(seconds_from(from.time, to.due) - travel, -3600.0F, 3600.0F) : 0;
     own[delay_to_usual] = has_timetable ? own[slack] + expected_[next].delay : 0;
     own[is_first_link] = next == call + 1 ? 1 : 0, own[stops_left] = static_cast<float>(run.end - next - 1);
+    own[stops_ahead] = static_cast<float>(next - call), own[own_usual] = own[usual];
+    own[usual_delay_gain] = expected_[next].delay - expected_[call].delay;
     batch.x.values.insert(batch.x.values.end(), own.begin(), own.end());
   }
 }

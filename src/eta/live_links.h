@@ -44,9 +44,15 @@ struct forecast_batch {
     stops_left,
     headway_any,
     network_pace,
+    // For methods that forecast the whole way to the stop.
+    stops_ahead,
+    own_usual,
+    linear_excess,  // left for the method to fill in
+    delay_to_leader,
+    usual_delay_gain,
     inputs
   };
-  static constexpr std::size_t summed = is_weekend;
+  static constexpr std::size_t summed = is_weekend, link_inputs = stops_ahead;
   static constexpr std::array other_routes{last_any, weighted_any, lasting_any, flow_excess,
                                            vehicles, headway_any,  network_pace};
 
@@ -117,6 +123,7 @@ class live_links {
   std::unordered_map<std::uint64_t, id_index> route_link_of_;
   std::vector<id_index> route_links_;  // by call
   std::vector<link_state> any_, by_route_;
+  std::vector<std::array<float, 2>> delays_;  // by route and link: of the last two passages, the later first
   std::vector<run_state> runs_;
   std::vector<fading> vehicles_;
   fading network_;

@@ -13,14 +13,19 @@ namespace {
 
 float root_of(float travel) { return std::sqrt(std::max(travel, 0.0F) + 30); }
 
-// A run's expectations never come from its own day or, with few days, from itself.
+// A run's expectations never come from its own stretch of days or, with few days, of hours. So they are as far off as
+// they will be in the future.
 std::vector<expectation> held_out_expectations(run_table const& table, run_context const& context) {
   constexpr std::size_t folds = 6;
-  std::map<epoch_day, std::size_t> days;
-  for (auto const& run : table.runs) days.emplace(run.day, days.size());
-  std::vector<std::uint8_t> fold_of(table.runs.size());
-  for (std::size_t run = 0; run < fold_of.size(); ++run)
-    fold_of[run] = (days.size() >= 4 ? days[table.runs[run].day] : run) % folds;
+  std::vector<std::int64_t> when(std::from_range, table.runs | std::views::transform(&run_table::run::day));
+  if (std::set(std::from_range, when).size() < 4) {
+    for (auto&& [time, run] : std::views::zip(when, table.runs))
+      time = std::ranges::max(table.calls_of(run), {}, &run_table::call::known).known;
+  }
+  std::vector const times(std::from_range, std::set(std::from_range, when));
+  std::vector<std::size_t> fold_of(when.size());
+  for (auto&& [fold, time] : std::views::zip(fold_of, when))
+    fold = (std::ranges::lower_bound(times, time) - times.begin()) * folds / times.size();
   std::vector<expectation> expected(table.calls.size());
   parallel_for(
       context, folds,

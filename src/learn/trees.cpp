@@ -115,6 +115,12 @@ std::vector<float> tree_ensemble::predict(input_matrix const& x) const {
   return sums;
 }
 
+void tree_ensemble::scale(float factor) {
+  for (auto& one : trees) {
+    for (auto& value : one.values) value *= factor;
+  }
+}
+
 void tree_ensemble::save(model_file& file, std::string const& name) const {
   file.header[name] = {{"trees", trees.size()}, {"outputs", outputs}};
   save_lists<float>(file, name + ".cuts", cuts, std::identity{});

@@ -34,6 +34,8 @@ struct tree_ensemble {
   // [row][output]
   std::vector<float> predict(input_matrix const& x) const;
 
+  void scale(float factor);
+
   void save(model_file& file, std::string const& name) const;
   static tree_ensemble load(model_file const& file, std::string const& name);
 };

@@ -26,23 +26,25 @@ struct correction {
 
   static correction fit(learn::examples data, run_context const& context) {
     if (data.size() < 2000) return {};  // the usual trips stand as they are
-    learn::examples ratios{{data.size(), pair_inputs::ratios + 1}, data.y, data.weight};
+    auto ratios = data;
     for (std::size_t i = 0; i < data.size(); ++i) {
-      std::copy_n(data.x.row(i), ratios.x.columns, ratios.x.row(i));
+      // The clock does not act in proportion, so it is left to the trees.
+      ratios.x.row(i)[pair_inputs::hour_column] = ratios.x.row(i)[pair_inputs::weekday_column] = 0;
       ratios.offset.push_back(data.x.row(i)[pair_inputs::ratios]);
     }
-    correction fitted{learn::fit_poisson(std::move(ratios), 0.4, context)};
+    correction fitted{learn::fit_poisson(std::move(ratios), 1, context)};
     for (std::size_t i = 0; i < data.size(); ++i) data.offset.push_back(fitted.linear_logarithm(data.x.row(i)));
     fitted.trees = learn::fit_boosting(data, {},
                                        {.objective = "poisson",
                                         .rate = 0.12,
-                                        .most_rounds = 90,
+                                        .most_rounds = 150,
                                         .leaves = 63,
                                         .bins = 63,
                                         .least_leaf_rows = 60,
                                         .input_share = 0.5,
                                         .ridge = 3000},
                                        context);
+    fitted.trees.scale(0.8F);  // later days repeat only part of what they find
     return fitted;
   }
 };
@@ -91,7 +93,7 @@ class auto_forecaster : public forecaster {
       parallel_for(known.context, horizons.size(), [&](std::size_t i) {
         auto const slot = now + horizons[i];
         if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 3)) return;
-        add_examples(known, {known, state, now, horizons[i]}, slot, 180e3 / trips / slot_share, random.branch(slot),
+        add_examples(known, {known, state, now, horizons[i]}, slot, 240e3 / trips / slot_share, random.branch(slot),
                      data[i]);
       });
     }
@@ -103,7 +105,9 @@ class auto_forecaster : public forecaster {
     for (int const horizon : settings.horizons) {
       auto& own = by_horizon_[horizon] = {learn::linear_model::load(file, std::format("linear{}", horizon)),
                                           learn::tree_ensemble::load(file, std::format("trees{}", horizon))};
-      model_file::check(own.linear.terms.size() <= pair_inputs::count, "inputs");
+      // A saved model may use only the first inputs.
+      model_file::check(std::max(own.linear.terms.size(), own.trees.cuts.size()) <= pair_inputs::count, "inputs");
+      own.trees.cuts.resize(pair_inputs::count);
     }
   }
 

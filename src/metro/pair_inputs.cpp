@@ -144,6 +144,24 @@ void pair_inputs::describe_stations() {
   }
 }
 
+// One outing of a school class raises a pair's mean for weeks.
+void pair_inputs::measure_scatter(std::vector<std::int64_t> const& alike) {
+  auto const& base = base_.trips;
+  trip_square roots(base.size()), trips(base.size());
+  std::ranges::transform(base, roots.begin(), [](float mean) { return std::sqrt(mean + 1); });
+  surges_ = scatter_ = trips;
+  for (auto const slot : alike) {
+    std::ranges::fill(trips, 0);
+    for (auto const one : known_.at(slot)) trips[one.origin * stations_ + one.destination] = one.trips;
+    for (std::size_t pair = 0; pair < base.size(); ++pair) {
+      float const over = trips[pair] - base[pair], beyond = over - 2 * roots[pair];
+      surges_[pair] += (beyond + std::abs(beyond)) / 2, scatter_[pair] += std::abs(over);
+    }
+  }
+  float const days = std::max(1.0F, static_cast<float>(alike.size()));
+  for (std::size_t pair = 0; pair < base.size(); ++pair) surges_[pair] /= days, scatter_[pair] /= days * roots[pair];
+}
+
 pair_inputs::pair_inputs(observed const& known, live_state const& state, std::int64_t now, int horizon)
     : known_(known),
       state_(state),
@@ -167,6 +185,7 @@ pair_inputs::pair_inputs(observed const& known, live_state const& state, std::in
   weekday_ = earlier_slots(weekday);
   analogue_ = earlier_slots(analogue_weights(alike, now));
   describe_stations();
+  measure_scatter(alike);
 }
 
 learn::input_matrix pair_inputs::of(std::span<std::uint32_t const> pairs) const {
@@ -194,12 +213,14 @@ learn::input_matrix pair_inputs::of(std::span<std::uint32_t const> pairs) const 
     next = std::copy_n(by_origin_.row(origin), origin_ratios + network_ratios, next);
     next = std::copy_n(by_destination_.row(destination), destination_ratios, next);
     next[0] = usual_[pair], next[1] = next[2] = 1;
+    x.row(i)[scatter_column] = against(base - surges_[pair], base, 3);
+    x.row(i)[scatter_column + 1] = scatter_[pair] + 0.3F;
   }
   learn::log_in_place(x.values);
   auto const& clock = known_.settings.clock;
   auto const hour = static_cast<float>(clock.hour_of_slot(slot_));
   auto const weekday = static_cast<float>(known_.days.weekday_like(clock.day_of_slot(slot_)));
-  for (std::size_t i = 0; i < pairs.size(); ++i) x.row(i)[ratios + 1] = hour, x.row(i)[ratios + 2] = weekday;
+  for (std::size_t i = 0; i < pairs.size(); ++i) x.row(i)[hour_column] = hour, x.row(i)[weekday_column] = weekday;
   return x;
 }
 

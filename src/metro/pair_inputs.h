@@ -9,8 +9,9 @@ namespace tripcast::metro {
 // how the slot may differ.
 class pair_inputs {
  public:
-  static constexpr std::size_t ratios = 38,
-                               count = ratios + 3;  // then the usual trips' logarithm, the slot and the weekday
+  // The columns: ratios, the usual trips' logarithm, the slot, the weekday, and two measures of the pair's scatter.
+  static constexpr std::size_t ratios = 38, hour_column = ratios + 1, weekday_column = ratios + 2,
+                               scatter_column = ratios + 3, count = scatter_column + 2;
 
   pair_inputs(observed const& known, live_state const& state, std::int64_t now, int horizon);
 
@@ -36,12 +37,16 @@ class pair_inputs {
                                                                std::int64_t now) const;
   void describe_stations();
 
+  void measure_scatter(std::vector<std::int64_t> const& alike);
+
   observed const& known_;
   live_state const& state_;
   std::int64_t slot_;
   std::size_t stations_, index_;
   trip_square usual_;
   square base_, pooled_, latest_, weekday_, analogue_;
+
+  trip_square surges_, scatter_;  // over earlier days: trips in rare crowds, and the mean error in roots
   learn::input_matrix by_origin_, by_destination_;  // the first also has the network's ratios
 };
 
