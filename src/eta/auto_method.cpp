@@ -11,6 +11,7 @@ namespace {
 
 using enum forecast_batch::input;
 constexpr std::size_t linear_inputs = 21;
+constexpr double many_runs = 2000;  // below this, more rows and larger trees add only time
 
 // Errors grow about as the root of the time ahead.
 float unit_of(float const* stop) { return 0.7F * std::sqrt(stop[usual] + 30); }
@@ -90,7 +91,7 @@ class auto_forecaster : public forecaster {
                                   .rate = 0.2,
                                   .most_rounds = rounds,
                                   .patience = 12,
-                                  .leaves = 63,
+                                  .leaves = runs < many_runs ? 31 : 63,
                                   .bins = 63,
                                   .least_leaf_rows = 300,
                                   .input_share = 0.4},
@@ -137,7 +138,10 @@ class auto_forecaster : public forecaster {
 }  // namespace
 
 fitted_pair fit_auto(replayed const& data, run_context const& context) {
-  constexpr std::size_t most_rows = 400'000;
+  std::set<std::size_t> runs;
+  for (auto const& one : data.batch.forecasts) runs.insert(one.run);
+  auto const run_count = static_cast<double>(runs.size());
+  std::size_t const most_rows = run_count < many_runs ? 160'000 : 400'000;
   auto const x = by_stop(data.batch);
   std::size_t const stride = x.rows / most_rows + 1;
   learn::examples all{{0, inputs}};
@@ -153,9 +157,6 @@ fitted_pair fit_auto(replayed const& data, run_context const& context) {
     }
   }
   all.x.rows = all.size();
-  std::set<std::size_t> runs;
-  for (auto const& one : data.batch.forecasts) runs.insert(one.run);
-  auto const run_count = static_cast<double>(runs.size());
   auto trial = std::make_unique<auto_forecaster>(learn::in_fold(all, is_held_out, 0),
                                                  learn::in_fold(all, is_held_out, 1), run_count, 150, context);
   auto final = std::make_unique<auto_forecaster>(std::move(all), learn::examples{{0, inputs}}, run_count,

@@ -2,7 +2,6 @@
 #include <array>
 #include <atomic>
 #include <cmath>
-
 #include <exception>
 #include <format>
 
@@ -115,6 +114,11 @@ void write_parquet(table_stream& rows, std::filesystem::path const& path, sessio
   duckdb_table_function_set_function(function.handle, fill_chunk);
   expect(duckdb_register_table_function(connection(writing.engine()).handle, function.handle) == duckdb_success,
          "DuckDB to take a table function");
+  // One thread pulls all the rows. A second would only spin, and take a core from the work that makes them.
+  auto const set_threads = [&](int count) {
+    query(writing.engine(), std::format("SET threads = {}", count), {}, name, "");
+  };
+  set_threads(1);
   try {
     query(writing.engine(),
           std::format("COPY (FROM {}()) TO ? (FORMAT parquet, COMPRESSION lz4_raw, USE_TMP_FILE false, "
@@ -127,6 +131,7 @@ void write_parquet(table_stream& rows, std::filesystem::path const& path, sessio
     if (source.failure) std::rethrow_exception(source.failure);
     throw;
   }
+  set_threads(writing.context.threads);
 }
 
 }  // namespace tripcast::io

@@ -27,7 +27,7 @@ std::string parameters(boosting_settings const& settings, run_context const& con
   return std::format(
              "objective={} learning_rate={} num_leaves={} max_bin={} min_data_in_leaf={} feature_fraction={} "
              "lambda_l2={} "
-             "extra_trees={} max_delta_step={} seed={} num_threads={} deterministic=true force_col_wise=true "
+             "extra_trees={} max_delta_step={} seed={} num_threads={} deterministic=true force_row_wise=true "
              "use_missing=false enable_bundle=false is_enable_sparse=false feature_pre_filter=false "
              "bin_construct_sample_cnt=30000 verbosity=-1",
              settings.objective, settings.rate, settings.leaves, settings.bins, settings.least_leaf_rows,

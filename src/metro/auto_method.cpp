@@ -36,8 +36,8 @@ struct correction {
     for (std::size_t i = 0; i < data.size(); ++i) data.offset.push_back(fitted.linear_logarithm(data.x.row(i)));
     fitted.trees = learn::fit_boosting(data, {},
                                        {.objective = "poisson",
-                                        .rate = 0.12,
-                                        .most_rounds = 150,
+                                        .rate = 0.2,
+                                        .most_rounds = 90,
                                         .leaves = 63,
                                         .bins = 63,
                                         .least_leaf_rows = 60,
@@ -93,7 +93,7 @@ class auto_forecaster : public forecaster {
       parallel_for(known.context, horizons.size(), [&](std::size_t i) {
         auto const slot = now + horizons[i];
         if (slot >= end || known.at(slot).empty() || !state.has_seen_like(slot, 3)) return;
-        add_examples(known, {known, state, now, horizons[i]}, slot, 240e3 / trips / slot_share, random.branch(slot),
+        add_examples(known, {known, state, now, horizons[i]}, slot, 200e3 / trips / slot_share, random.branch(slot),
                      data[i]);
       });
     }

@@ -60,7 +60,8 @@ void card_chainer::list_boardings(std::span<tap const> taps, std::span<chained_t
                one.time - before->time <= companion_seconds && boardings_.back().trip->rule == chain_rule::none) {
       trips[i].is_companion = true;
     } else {
-      boardings_.push_back({&one, &trips[i], settings_.day_of_tap(one)});
+      boardings_.push_back({&one, &trips[i], settings_.day_of_tap(one), one.stop, one.line,
+                            static_cast<float>(second_of_day(one.time)) / seconds_per_hour});
     }
   }
 }
@@ -108,35 +109,60 @@ void card_chainer::add_vote(vote one) {
 
 // The card's other trips from this stop, most of all those at this time of day; the reverse of its trips to here; and,
 // faintly, wherever else it boards.
-void card_chainer::add_habit_votes(std::size_t index) {
+float card_chainer::add_habit_votes(std::size_t index) {
   auto const& from = boardings_[index];
   std::size_t const first = index - std::min(index, habit_reach),
                     end = std::min(boardings_.size(), index + habit_reach + 1);
-  std::array<vote, 8 * habit_reach> found;
-  std::size_t count = 0;
+  // Which test holds is a matter of chance, so they are all arithmetic, with no branch to mispredict.
+  std::array<id_index, 8 * habit_reach + 1> found;
+  std::array<std::size_t, 2 * habit_reach + 1> from_here;
+  std::size_t count = 0, count_from_here = 0;
   float total = 1.5F;
   auto const add = [&](id_index stop, float weight) {
-    if (stop != no_id && stop != from.own->stop)
-      found[count++] = {stop, weight, chain_rule::card_habit}, total += weight;
+    weight *= static_cast<float>(static_cast<int>(stop != no_id) & static_cast<int>(stop != from.stop));
+
+    found[count++] = stop;
+    habit_weights_[stop + 1] += weight, total += weight;
   };
   for (auto i = first; i < end; ++i) {
     auto const& other = boardings_[i];
-    if (i == index) continue;
-    bool const is_known = other.trip->rule == chain_rule::exit_tap;
-    if (other.own->stop == from.own->stop && other.own->line == from.own->line) {
-      float const hours =
-          static_cast<float>(second_of_day(other.own->time) - second_of_day(from.own->time)) / seconds_per_hour;
-      float const likeness = 0.3F + 0.7F / (1 + hours * hours / 2);
-      if (is_known) add(other.trip->destination, 2 * likeness);
-      for (auto const& anchor : other.anchors)
-        add(is_known ? no_id : anchor.stop, likeness * std::min(1.0F, anchor.weight / 2));
-    } else if (other.own->line == from.own->line) {
-      add(other.own->stop,
-          other.anchors[0].stop == from.own->stop || other.anchors[1].stop == from.own->stop ? 0.15F : 0.03F);
-    }
+    int const is_same_line = static_cast<int>(other.line == from.line),
+              leads_here = static_cast<int>(other.anchors[0].stop == from.stop) |
+                           static_cast<int>(other.anchors[1].stop == from.stop);
+    from_here[count_from_here] = i;
+    count_from_here += is_same_line & static_cast<int>(other.stop == from.stop) & static_cast<int>(i != index);
+    add(other.stop, 0.03F * static_cast<float>(is_same_line * (1 + 4 * leads_here)));
   }
-  for (auto const& one : std::span(found).first(count))
-    add_vote({one.stop, habit_weight * one.weight / total, one.rule});
+  for (auto const i : std::span(from_here).first(count_from_here)) {
+    auto const& other = boardings_[i];
+    float const hours = other.hour - from.hour, likeness = 0.3F + 0.7F / (1 + hours * hours / 2);
+    if (other.trip->rule == chain_rule::exit_tap) {
+      add(other.trip->destination, 2 * likeness);
+      continue;
+    }
+    for (auto const& anchor : other.anchors) add(anchor.stop, likeness * std::min(1.0F, anchor.weight / 2));
+  }
+  float const scale = habit_weight / total;
+  float rest = total - 1.5F;
+  auto const take = [&](id_index stop) {
+    float const weight = std::exchange(habit_weights_[stop + 1], 0.0F);
+    rest -= weight;
+    return scale * weight;
+  };
+  for (auto& one : votes_) {
+    float const weight = take(one.stop);
+    one.weight += weight;
+    if (weight > 0) one.rule = std::min(one.rule, chain_rule::card_habit);
+  }
+  auto const stops = std::span(found).first(count);
+  float most = 0;
+  for (auto const stop : stops) most = std::max(most, habit_weights_[stop + 1]);
+  if (most > 0) {
+    auto const best = *std::ranges::find(stops, most, [&](id_index stop) { return habit_weights_[stop + 1]; });
+    votes_.push_back({best, take(best), chain_rule::card_habit});
+  }
+  for (auto const stop : stops) habit_weights_[stop + 1] = 0;
+  return scale * rest;
 }
 
 void card_chainer::decide(std::size_t index) {
@@ -146,13 +172,14 @@ void card_chainer::decide(std::size_t index) {
   for (auto const anchor : from.anchors) add_vote(anchor);
   // Habits cannot outweigh a next tap within an easy walk, so they are not even counted.
   bool const is_settled = from.anchors[0].weight > habit_weight + stop_weight;
+  float total = doubt;
   if (!is_settled) {
-    add_habit_votes(index);
     auto const [destination, share] = habits_.commonest(*from.own);
+
     add_vote({destination, stop_weight * (0.2F + share), chain_rule::stop_habit});
+    total += add_habit_votes(index);
   }
   if (votes_.empty()) return;
-  float total = doubt;
   for (auto const& one : votes_) total += one.weight;
   auto const best = std::ranges::max(votes_, {}, &vote::weight);
   *from.trip = {best.stop, best.rule, best.weight / total};

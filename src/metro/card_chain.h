@@ -27,7 +27,7 @@ class stop_habits {
 class card_chainer {
  public:
   card_chainer(line_stops const& stops, stop_habits const& habits, chain_settings const& settings)
-      : stops_(stops), habits_(habits), settings_(settings) {}
+      : stops_(stops), habits_(habits), settings_(settings), habit_weights_(stops.size() + 1) {}
 
   // `taps` are one card's, in order. Exit taps get no trip of their own.
   void chain(std::span<tap const> taps, std::span<chained_trip> trips);
@@ -42,6 +42,8 @@ class card_chainer {
     tap const* own;
     chained_trip* trip;
     epoch_day day;
+    id_index stop, line;
+    float hour;
     std::array<vote, 3> anchors;  // from the taps around it; stop is no_id where there is none
   };
 
@@ -49,7 +51,8 @@ class card_chainer {
   vote toward(boarding const& from, id_index target, float weight, chain_rule rule);
   void find_anchors(std::size_t index, std::size_t first_of_day);
   void add_vote(vote one);
-  void add_habit_votes(std::size_t index);
+  // Returns the weight of those for stops that cannot win.
+  float add_habit_votes(std::size_t index);
   void decide(std::size_t index);
   void number_legs();
 
@@ -59,6 +62,8 @@ class card_chainer {
   std::unordered_map<std::uint64_t, line_stops::alighting> nearest_;
   std::vector<boarding> boardings_;
   std::vector<vote> votes_;
+  std::vector<float>
+      habit_weights_;  // by one more than the stop, so that no_id has a place; all zero between boardings
 };
 
 }  // namespace tripcast::metro

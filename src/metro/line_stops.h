@@ -26,6 +26,7 @@ class line_stops {
   // Infinite if either has no position.
   double metres(id_index from, id_index to) const;
   id_index rank(id_index stop) const { return ranks_[stop]; }
+  std::size_t size() const { return ranks_.size(); }
 
  private:
   struct served_stop {
