@@ -39,16 +39,29 @@ query::query(database const& engine, std::string const& sql, std::vector<std::st
   }
 }
 
+query::chunks query::fetch() const {
+  chunks found;
+  for (std::size_t i = 0; i <= batches_ahead_; ++i) {
+    found.emplace_back().handle = duckdb_fetch_chunk(result_.value);
+    if (found.back().handle == nullptr) break;
+  }
+  return found;
+}
+
 bool query::next() {
-  duckdb_destroy_data_chunk(&chunk_.handle);
-  chunk_.handle = duckdb_fetch_chunk(result_.value);
-  if (chunk_.handle != nullptr) return true;
+  if (!chunks_.empty()) chunks_.pop_front();
+  if (chunks_.empty()) {
+    chunks_ = coming_.valid() ? coming_.get() : fetch();
+    if (batches_ahead_ > 0 && chunks_.back().handle != nullptr)
+      coming_ = std::async(std::launch::async, [this] { return fetch(); });
+  }
+  if (chunks_.front().handle != nullptr) return true;
   if (char const* message = duckdb_result_error(&result_.value)) fail(message);
   return false;
 }
 
 column_view query::column(std::size_t index) const {
-  auto* const vector = duckdb_data_chunk_get_vector(chunk_.handle, index);
+  auto* const vector = duckdb_data_chunk_get_vector(chunks_.front().handle, index);
   return {duckdb_vector_get_data(vector), duckdb_vector_get_validity(vector)};
 }
 

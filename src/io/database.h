@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <future>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -78,10 +80,17 @@ class query : public cell_batches {
         std::string remedy);
 
   bool next() override;
-  std::size_t size() const override { return duckdb_data_chunk_get_size(chunk_.handle); }
+  std::size_t size() const override { return duckdb_data_chunk_get_size(chunks_.front().handle); }
   column_view column(std::size_t index) const override;
 
+  // From now on, another thread fetches this many batches while the caller works on those before.
+  void read_ahead(std::size_t batches) { batches_ahead_ = batches; }
+
  private:
+  using chunks = std::deque<owned<duckdb_destroy_data_chunk>>;
+  // A null one comes last, if the rows have ended.
+  chunks fetch() const;
+
   struct owned_result {
     duckdb_result value{};
     ~owned_result() { duckdb_destroy_result(&value); }
@@ -92,7 +101,9 @@ class query : public cell_batches {
   connection connection_;
   owned<duckdb_destroy_prepare> statement_;
   owned_result result_;
-  owned<duckdb_destroy_data_chunk> chunk_;
+  std::size_t batches_ahead_ = 0;
+  chunks chunks_;               // the current one first
+  std::future<chunks> coming_;  // last, so that it ends before the result does
 };
 
 }  // namespace tripcast::io

@@ -175,7 +175,10 @@ std::unique_ptr<cell_batches> raw_table::select(std::vector<std::size_t> const& 
     terms.push_back(std::format("#{}::{}", column + 1, sql_types.at(static_cast<std::size_t>(storage_[column]))));
   }
   auto const offset = skipped_rows > 0 ? std::format(" OFFSET {}", skipped_rows) : "";
-  return run(std::format("SELECT {} FROM {}{}", join(terms, ", "), from_, offset));
+  auto rows = run(std::format("SELECT {} FROM {}{}", join(terms, ", "), from_, offset));
+  constexpr std::size_t columns_ahead = 160;  // of batches, which bounds the memory
+  if (session_.context.threads > 1) rows->read_ahead(columns_ahead / columns.size());
+  return rows;
 }
 
 }  // namespace tripcast::io
