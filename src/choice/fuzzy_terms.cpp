@@ -54,32 +54,54 @@ void measure(merit& own, survey const& cases) {
       values, cases.cases() < 600 ? std::vector{0.02, 0.5, 0.98} : std::vector{0.02, 0.2, 0.5, 0.8, 0.98});
 }
 
-float ramp(double value, double low, double high) {
-  return static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0));
-}
+// Rises from 0 to 1 between two values. It has no branch, since which side a value falls on is chance.
+class ramp {
+ public:
+  ramp(double low, double high) : low_(static_cast<float>(low)), slope_(static_cast<float>(1 / (high - low))) {}
+  float operator()(float value) const {
+    float const rise = (value - low_) * slope_, above = (rise + std::abs(rise)) / 2, short_of = 1 - above;
+    return 1 - (short_of + std::abs(short_of)) / 2;
+  }
 
-// What the rules that compare two rows add to the first one's terms. Swapping the rows changes only the sign.
-float* add_comparison(fuzzy_terms const& terms, double const* own, double const* other, float part, float* out) {
-  auto const gap = [&](std::size_t k) { return (own[k] - other[k]) / terms.merits[k].stretch; };
-  for (std::size_t k = 0; k < terms.merits.size(); ++k) {
-    double const difference = gap(k);
-    for (double low = 0; double const peak : terms.merits[k].peaks)
-      *out++ += std::copysign(part * ramp(std::abs(difference), std::exchange(low, peak), peak),
-                              static_cast<float>(difference));
-  }
-  for (auto const& pair : terms.pairs) {
-    std::array<std::array<float, 2>, 2> grades{};  // of each: "not worse" and "better"
-    for (auto&& [k, grade] : std::views::zip(pair, grades)) {
-      double const peak = terms.merits[k].peaks[terms.merits[k].peaks.size() / 2];
-      grade = {ramp(gap(k), -peak, 0), ramp(gap(k), 0, peak)};
+ private:
+  float low_, slope_;
+};
+
+// The rules that compare two rows.
+class comparer {
+ public:
+  explicit comparer(fuzzy_terms const& terms) : pairs_(terms.pairs), grades_(terms.merits.size()) {
+    for (auto const& [k, own] : terms.merits | std::views::enumerate) {
+      for (double low = 0; double const peak : own.peaks)
+        singles_.emplace_back(k, ramp(own.stretch * std::exchange(low, peak), own.stretch * peak));
+      middles_.emplace_back(0, own.peaks.empty() ? 1 : own.stretch * own.peaks[own.peaks.size() / 2]);
     }
-    for (std::size_t a = 0; a < 2; ++a) {
-      for (std::size_t b = 0; b < 2; ++b)
-        *out++ += part * (grades[0][a] * grades[1][b] - (1 - grades[0][1 - a]) * (1 - grades[1][1 - b]));
-    }
+    added_.resize(singles_.size() + 4 * pairs_.size());
   }
-  return out;
-}
+
+  // What they add to the first row's terms. Swapping the rows changes only the sign.
+  std::span<float const> operator()(float const* own, float const* other) {
+    float* out = added_.data();
+    for (auto const& [k, grade] : singles_)
+      *out++ = std::copysign(grade(std::abs(own[k] - other[k])), own[k] - other[k]);
+    for (std::size_t k = 0; k < grades_.size(); ++k)
+      grades_[k] = {1 - middles_[k](other[k] - own[k]), middles_[k](own[k] - other[k])};
+    for (auto const& pair : pairs_) {
+      auto const first = grades_[pair[0]], second = grades_[pair[1]];
+      for (std::size_t a = 0; a < 2; ++a) {
+        for (std::size_t b = 0; b < 2; ++b) *out++ = first[a] * second[b] - (1 - first[1 - a]) * (1 - second[1 - b]);
+      }
+    }
+    return added_;
+  }
+
+ private:
+  std::span<std::array<std::size_t, 2> const> pairs_;
+  std::vector<std::pair<std::size_t, ramp>> singles_;
+  std::vector<ramp> middles_;                 // by merit
+  std::vector<std::array<float, 2>> grades_;  // by merit: "not worse" and "better"
+  std::vector<float> added_;
+};
 
 }  // namespace
 
@@ -140,39 +162,39 @@ std::vector<learn::weight_prior> fuzzy_terms::priors() const {
 
 void fuzzy_terms::fill(survey const& cases, std::size_t begin, std::size_t end, learn::input_matrix& x) const {
   std::ranges::fill(x.values, 0);
-  std::vector<double> values;  // [row of the case][merit]
-  for (auto one = begin; one < end; ++one) {
-    values.clear();
-    for (auto const row : cases.rows_of(one)) {
-      for (auto const& own : merits) values.push_back(own.of(cases.value(row, own.attribute)));
+  std::vector<std::pair<std::size_t, ramp>> levels;
+  for (std::size_t k = 0; k < cases.terms.attributes.size(); ++k) {
+    for (auto const& [low, high] : merits[k].levels | std::views::pairwise) levels.emplace_back(k, ramp(low, high));
+  }
+  comparer compare(*this);
+  auto const terms_of = [&](std::size_t row) { return x.row(row - cases.starts[begin]); };
+  for (auto row = cases.starts[begin]; row < cases.starts[end]; ++row) {
+    float* const own = terms_of(row);  // the merits come first
+    float* out = own;
+    for (auto const& one : merits) *out++ = static_cast<float>(one.of(cases.value(row, one.attribute)));
+    auto const label = cases.alternative[row];
+    if (label < labels) out[label] = 1;
+    if (!has_rules) continue;
+    float const* const grades = out += labels;
+    for (auto const& [k, grade] : levels) *out++ = grade(own[k]) - 0.5F;
+    std::size_t const of_label = merits.size() + levels.size();
+    if (label < labels) std::copy_n(grades, levels.size(), std::copy_n(own, merits.size(), out + label * of_label));
+    out += labels * of_label;
+    for (auto const& kind : traits) {
+      float const part = kind.of(cases.context_of(row, kind.column));
+      for (std::size_t k = 0; k < merits.size(); ++k) *out++ = part * own[k];
+      if (label < labels) out[label] = part;
+      out += labels;
     }
-    std::size_t const count = cases.rows_of(one).size();
-    for (std::size_t i = 0; i < count; ++i) {
-      auto const row = cases.starts[one] + i;
-      std::span<double const> const own(values.data() + i * merits.size(), merits.size());
-      float* out = x.row(row - cases.starts[begin]);
-      auto const put_merits = [&](float part) {
-        for (double const value : own) *out++ = part * static_cast<float>(value);
-      };
-      auto const put_labels = [&](float part) {
-        for (id_index label = 0; label < labels; ++label) *out++ = cases.alternative[row] == label ? part : 0;
-      };
-      auto const put_levels = [&](float part) {
-        for (std::size_t k = 0; k < cases.terms.attributes.size(); ++k) {
-          for (auto const& [low, high] : merits[k].levels | std::views::pairwise)
-            *out++ = part * (ramp(own[k], low, high) - 0.5F);
-        }
-      };
-      put_merits(1), put_labels(1);
-      if (!has_rules) continue;
-      put_levels(1);
-      for (id_index label = 0; label < labels; ++label)
-        put_merits(cases.alternative[row] == label ? 1 : 0), put_levels(cases.alternative[row] == label ? 1 : 0);
-      for (auto const& kind : traits)
-        put_merits(kind.of(cases.context_of(row, kind.column))),
-            put_labels(kind.of(cases.context_of(row, kind.column)));
-      for (std::size_t j = 0; j < count; ++j) {
-        if (j != i) add_comparison(*this, own.data(), &values[j * merits.size()], 1 / static_cast<float>(count), out);
+  }
+  for (auto one = begin; one < end && has_rules; ++one) {
+    float const part = 1 / static_cast<float>(cases.rows_of(one).size());
+    for (auto const row : cases.rows_of(one)) {
+      for (auto other = row + 1; other < cases.starts[one + 1]; ++other) {
+        auto const added = compare(terms_of(row), terms_of(other));
+        float* __restrict const first = terms_of(row) + x.columns - added.size();
+        float* __restrict const second = terms_of(other) + x.columns - added.size();
+        for (std::size_t k = 0; k < added.size(); ++k) first[k] += part * added[k], second[k] -= part * added[k];
       }
     }
   }

@@ -29,10 +29,10 @@ std::string parameters(boosting_settings const& settings, run_context const& con
              "lambda_l2={} "
              "extra_trees={} max_delta_step={} seed={} num_threads={} deterministic=true force_row_wise=true "
              "use_missing=false enable_bundle=false is_enable_sparse=false feature_pre_filter=false "
-             "bin_construct_sample_cnt=30000 verbosity=-1",
+             "bin_construct_sample_cnt={} verbosity=-1",
              settings.objective, settings.rate, settings.leaves, settings.bins, settings.least_leaf_rows,
              settings.input_share, settings.ridge, settings.has_random_cuts, settings.objective == "poisson" ? 2 : 0,
-             context.seed % (1U << 31), context.threads) +
+             context.seed % (1U << 31), context.threads, settings.bins < 32 ? 4000 : 30000) +
          slopes;
 }
 
