@@ -9,6 +9,7 @@ from pathlib import Path
 
 from programs import PROGRAMS, Run, simulate, tripcast
 from serving import serve, week
+from table import table
 
 MAXIMUM_MB = {
     "auto": 3000,
@@ -164,7 +165,7 @@ def roads(folder: Path, options: argparse.Namespace) -> bool:
 def main() -> None:
     cases = {
         case.__name__: case
-        for case in (tehran, mlp, gps, stays, counts, metro, taps, buses, lstm, serve, week, logit, roads)
+        for case in (tehran, mlp, gps, stays, counts, metro, taps, buses, lstm, serve, week, logit, roads, table)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of {', '.join(cases)}; all by default")
@@ -172,6 +173,8 @@ def main() -> None:
     parser.add_argument("--phones", type=int, default=443_000, help="for gps: how many phones the large run has")
     parser.add_argument("--sensors", type=int, default=5000, help="for counts: how many the large run has")
     parser.add_argument("--traces", nargs=2, type=Path, metavar=("PARQUET", "ZONES"), help="for stays: real traces")
+    parser.add_argument("--group", action="append", help="for table: only this group of bench/jobs.py")
+    parser.add_argument("--peer", help="for table: a program that takes the same commands, as in 'python {tool}.py'")
     options = parser.parse_args()
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would hold the peers back
         os.environ.pop(name, None)

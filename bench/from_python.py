@@ -1,7 +1,6 @@
-"""Times the Python module against the command line. `./run python bench/from_python.py` runs it."""
+"""Times small forecasts from Python, and jobs on Dask. `./run python bench/from_python.py` runs it."""
 
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -14,7 +13,7 @@ from typing import Any
 import pandas
 import pyarrow.parquet
 from distributed import Client
-from programs import PROGRAMS, simulate
+from programs import simulate
 
 import tripcast
 import tripcast.dask
@@ -24,54 +23,6 @@ def seconds(work: Callable[..., object], *words: Any, **named: Any) -> float:
     began = time.perf_counter()
     work(*words, **named)
     return time.perf_counter() - began
-
-
-def against_shell(name: str, source: str, **options: Any) -> bool:
-    """Each at its best of three: Parquet to Parquet in the shell, and Arrow to Arrow in Python."""
-    function: Any = tripcast
-    for word in name.split():
-        function = getattr(function, word)
-    words = [
-        PROGRAMS / "tripcast",
-        *name.split(),
-        source,
-        "--out",
-        "out.parquet",
-        *(f"--{key}={value}" for key, value in options.items()),
-    ]
-    shell = min(seconds(subprocess.run, words, check=True, capture_output=True) for _ in range(3))
-    rows = pyarrow.parquet.read_table(source)
-    python = min(seconds(lambda: getattr(function(rows, **options), "to_arrow", str)()) for _ in range(3))
-    print(
-        f"  {name:14}{rows.num_rows:>12,} rows: {python:.2f} s against {shell:.2f} s, {python / shell:.2f}x", flush=True
-    )
-    return python <= 1.1 * shell
-
-
-def large_jobs() -> bool:
-    for kind, *sizes in (
-        ("gps", 20_000),
-        ("counts", 200),
-        ("taps", 200_000),
-        ("buses", 20, 15),
-        ("survey", 100_000),
-        ("metro", 14),
-    ):
-        simulate(str(kind), Path(str(kind)), *sizes)
-    pyarrow.parquet.write_table(
-        pyarrow.parquet.read_table(sorted(map(str, Path("gps").glob("*.parquet")))), "gps.parquet"
-    )
-    tripcast.eta.arrivals("buses/positions.parquet", gtfs="buses/gtfs", out="arrivals.parquet")
-    print("Python's time over the command line's, on simulated inputs")
-    return all([
-        against_shell("od trips", "gps.parquet", zones="gps/zones.geojson"),
-        against_shell("counts fit", "counts/counts.parquet", holidays="DE-NW"),
-        against_shell("metro chain", "taps/taps.parquet", stations="taps/stations.csv"),
-        against_shell("metro fit", "metro/flows.parquet"),
-        against_shell("eta arrivals", "buses/positions.parquet", gtfs="buses/gtfs"),
-        against_shell("eta fit", "arrivals.parquet", gtfs="buses/gtfs"),
-        against_shell("choice fit", "survey/choices.parquet", attributes="time,congestion,environment", method="logit"),
-    ])  # fmt: skip
 
 
 def small_forecasts() -> bool:
@@ -100,6 +51,9 @@ def small_forecasts() -> bool:
 
 
 def on_dask() -> None:
+    simulate("gps", Path("gps"), 20_000)
+    simulate("taps", Path("taps"), 200_000)
+    simulate("buses", Path("buses"), 20, 15)
     print("Dask, on two local workers of one thread: seconds of a worker for a million rows")
     jobs: list[tuple[Any, str, dict[str, Any]]] = [
         (tripcast.dask.od_trips, "gps", {"zones": "gps/zones.geojson"}),
@@ -115,6 +69,6 @@ def on_dask() -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore", tripcast.TripcastWarning)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        holds = [small_forecasts(), large_jobs()]
+        holds = small_forecasts()
         on_dask()
-    sys.exit(0 if all(holds) else "short of target")
+    sys.exit(0 if holds else "short of target")

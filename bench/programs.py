@@ -19,19 +19,23 @@ class Run:
     summary: dict[str, Any]
 
 
-def tripcast(*words: object) -> Run:
+def run(*words: object) -> Run:
     with tempfile.NamedTemporaryFile("r") as peak:
         timer = [str(Path(sys.executable).with_name("time")), "-f", "%M", "-o", peak.name]
         began = time.perf_counter()
-        done = subprocess.run([*timer, str(PROGRAMS / "tripcast"), *map(str, words), "--json"], capture_output=True)
+        done = subprocess.run([*timer, *map(str, words), "--json"], capture_output=True)
         seconds = time.perf_counter() - began
         if done.returncode != 0:
             sys.exit(done.stderr.decode())
         return Run(seconds, int(peak.read()) / 1024, json.loads(done.stdout))
 
 
+def tripcast(*words: object) -> Run:
+    return run(PROGRAMS / "tripcast", *words)
+
+
 def simulate(kind: str, folder: Path, *sizes: object) -> list[object]:
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     subprocess.run([PROGRAMS / "tripcast_simulate", kind, folder, *map(str, sizes)], check=True)
     words: list[object] = ["--zones", folder / "zones.geojson"]
     if kind == "od":

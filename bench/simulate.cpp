@@ -2,7 +2,7 @@
 //   tripcast_simulate od FOLDER ZONES       a survey, a probe and four sensor sources
 //   tripcast_simulate gps FOLDER PHONES     three days of fixes, shuffled across 64 files
 //   tripcast_simulate counts FOLDER SENSORS two years of quarter-hourly counts
-//   tripcast_simulate metro FOLDER DAYS     quarter-hourly flows of 301 stations
+//   tripcast_simulate metro FOLDER DAYS [LINES STOPS]  quarter-hourly flows and links, by default of 301 stations
 //   tripcast_simulate taps FOLDER CARDS     twenty days of taps
 //   tripcast_simulate buses FOLDER ROUTES [DAYS]  positions of ten buses a route, for thirty days by default
 //   tripcast_simulate survey FOLDER PEOPLE   ten choices of route each
@@ -69,20 +69,26 @@ void write_roads(std::size_t zones, std::filesystem::path const& folder, io::ses
   io::write_matrix({rows_of(demand)}, folder / "trips.tntp", files);
 }
 
-void simulate(std::string const& kind, std::filesystem::path const& folder, std::size_t size, int days) {
+void simulate(std::string const& kind, std::filesystem::path const& folder, std::span<std::size_t const> sizes) {
+  auto const size_or = [&](std::size_t i, std::size_t usual) { return i < sizes.size() ? sizes[i] : usual; };
+  std::size_t const size = sizes[0];
   run_context context;
   context.memory_bytes *= 8;
   io::session files({}, context);
   auto const write = [&](table_stream rows, char const* name) { io::write_table(rows, folder / name, files); };
-  city::metro_system const metro(10, 15, 0);
+  city::metro_system const metro(size_or(1, 10), size_or(2, 15), 0);
   if (kind == "counts") return write(city::detectors(size, 730, 15, 0).counts(), "counts.parquet");
-  if (kind == "metro") return write(metro.flows(static_cast<int>(size), 15), "flows.parquet");
-  if (kind == "buses") return commands::write_bus_inputs({size, 0}, days, folder, ".parquet", files);
+
+  if (kind == "buses")
+    return commands::write_bus_inputs({size, 0}, static_cast<int>(size_or(1, 30)), folder, ".parquet", files);
   if (kind == "survey") return write(city::route_survey(size, 10, 0), "choices.parquet");
   if (kind == "roads") return write_roads(size, folder, files);
-  if (kind == "taps") {
-    write(metro.stations(), "stations.csv");
-    return write(metro.taps(size, 20), "taps.parquet");
+  if (kind == "taps" || kind == "metro") write(metro.stations(), "stations.csv");
+  if (kind == "taps") return write(metro.taps(size, 20), "taps.parquet");
+  if (kind == "metro") {
+    write(metro.links(), "links.csv");
+    write(metro.ring_links(), "ring.csv");
+    return write(metro.flows(static_cast<int>(size), 15), "flows.parquet");
   }
   city::simulated_city const city(kind == "od" ? size : 699, 0);
   if (kind == "gps") {
@@ -97,8 +103,11 @@ void simulate(std::string const& kind, std::filesystem::path const& folder, std:
 }  // namespace tripcast
 
 int main(int count, char** words) try {
-  if (count < 4) throw std::invalid_argument("usage: tripcast_simulate KIND FOLDER SIZE [DAYS]");
-  tripcast::simulate(words[1], words[2], std::stoul(words[3]), count > 4 ? std::stoi(words[4]) : 30);
+  if (count < 4) throw std::invalid_argument("usage: tripcast_simulate KIND FOLDER SIZE...");
+  std::vector<std::size_t> sizes;
+  sizes.reserve(count);
+  for (int i = 3; i < count; ++i) sizes.push_back(std::stoul(words[i]));
+  tripcast::simulate(words[1], words[2], sizes);
   return 0;
 } catch (std::exception const& failure) {
   std::cerr << failure.what() << '\n';
