@@ -11,15 +11,6 @@
 namespace tripcast::choice {
 namespace {
 
-void warn_of_odd_signs(logit const& plain, survey_terms const& terms, run_context& context) {
-  for (auto const& [k, direction] : terms.directions | std::views::enumerate) {
-    if (direction * plain.estimates[k] >= -3 * plain.error_of(plain.clustered, k)) continue;
-    context.warn(
-        std::format("more {} should be {}, but the choices say otherwise; check it, or see --better and --worse",
-                    in_quotes(plain.terms[k]), direction > 0 ? "better" : "worse"));
-  }
-}
-
 guidance guidance_from(logit const& plain, survey const& cases) {
   guidance guide{cases.terms.directions};
   for (std::size_t k = 0; k < guide.directions.size(); ++k) {
@@ -64,6 +55,15 @@ model::segment fit_segment(survey const& all, std::string const& name, fit_setti
 }
 
 }  // namespace
+
+void warn_of_odd_signs(logit const& plain, survey_terms const& terms, run_context& context) {
+  for (auto const& [k, direction] : terms.directions | std::views::enumerate) {
+    if (direction * plain.estimates[k] >= -3 * plain.error_of(plain.clustered, k)) continue;
+    context.warn(
+        std::format("more {} should be {}, but the choices say otherwise; check it, or see --better and --worse",
+                    in_quotes(plain.terms[k]), direction > 0 ? "better" : "worse"));
+  }
+}
 
 std::vector<std::string> method_names() { return {"auto", "logit", "anfis"}; }
 

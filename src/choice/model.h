@@ -32,4 +32,7 @@ struct model {
   std::vector<std::size_t> picks(survey const& cases, std::span<double const> utilities) const;
 };
 
+// Of attributes whose weight clearly has the wrong sign.
+void warn_of_odd_signs(logit const& plain, survey_terms const& terms, run_context& context);
+
 }  // namespace tripcast::choice

@@ -14,6 +14,38 @@ namespace {
 
 using commands::command;
 
+// An option of the tool's other commands is no slip of the finger, so its nearest spelling would mislead.
+std::string remedy_for_option(command const& chosen, std::string const& name, std::span<std::string const> names) {
+  std::vector<std::string> owners;
+  for (auto const& one : commands::all_commands()) {
+    auto const is_meant = [&](auto const& declared) { return !declared.is_positional && "--" + declared.name == name; };
+    if (one.tool == chosen.tool && std::ranges::any_of(one.options, is_meant)) owners.push_back("`" + one.name() + "`");
+  }
+  return owners.empty() ? std::string(trimmed(suggestion(name, names))) : "It belongs to " + listed(owners) + ".";
+}
+
+std::string remedy_for_extra_word(command const& chosen) {
+  std::vector<std::string> paths;
+  for (auto const& declared : chosen.options) {
+    if (!declared.is_positional && declared.type == commands::value_type::input_path)
+      paths.push_back("--" + declared.name);
+  }
+  return "An option takes one value; repeat it to give more." +
+         (paths.empty() ? "" : " Further files go with " + listed(paths) + ".");
+}
+
+std::string usual_verb(std::string const& word) {
+  for (auto const& [typed, meant] : {std::pair{"forecast", "predict"},
+                                     {"train", "fit"},
+                                     {"estimate", "fit"},
+                                     {"test", "evaluate"},
+                                     {"validate", "evaluate"},
+                                     {"scenario", "what-if"}}) {
+    if (word == typed) return meant;
+  }
+  return word;
+}
+
 commands::option_values parse_options(command const& chosen, std::vector<std::string> words) {
   CLI::App parser;
   parser.set_help_flag();
@@ -44,11 +76,9 @@ commands::option_values parse_options(command const& chosen, std::vector<std::st
   for (auto const& word : extras) {
     auto const name = word.substr(0, word.find('='));
     if (word.starts_with('-'))
-      throw call_error("there is no option " + in_quotes(name), std::string(trimmed(suggestion(name, names))));
+      throw call_error("there is no option " + in_quotes(name), remedy_for_option(chosen, name, names));
   }
-  if (!extras.empty())
-    throw call_error(in_quotes(extras[0]) + " is one word too many",
-                     "An option takes one value; repeat it to give more.");
+  if (!extras.empty()) throw call_error(in_quotes(extras[0]) + " is one word too many", remedy_for_extra_word(chosen));
   return values;
 }
 
@@ -66,7 +96,7 @@ command const* find_command(std::vector<std::string> const& words) {
     return nullptr;
   auto const& known = verbs.empty() ? tools : verbs;
   throw call_error("there is no command " + in_quotes(words[unknown]),
-                   "Choose from " + listed(known) + "." + suggestion(words[unknown], known));
+                   "Choose from " + listed(known) + "." + suggestion(usual_verb(words[unknown]), known));
 }
 
 int dispatch(std::vector<std::string> const& words, command const*& chosen, run_context& context, std::ostream& out) {

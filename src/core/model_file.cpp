@@ -55,7 +55,9 @@ model_file take_model(std::size_t left, std::string const& name, std::string con
   };
   preamble start{.magic = {}};
   fetch(&start, std::min(left, sizeof start));
-  if (start.magic != magic_bytes) throw refusal("this is not a tripcast model file");
+  if (start.magic != magic_bytes)
+    throw input_error(name, "this is not a tripcast model file",
+                      "Give what `fit` wrote; a model comes before other inputs.");
   if (left < sizeof start) throw refusal("the model file is cut off");
   left -= sizeof start;
   if (start.version != model_format_version) {

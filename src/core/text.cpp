@@ -150,6 +150,8 @@ std::string suggestion(std::string_view word, std::span<std::string const> known
       best = &candidate;
     }
   }
+  auto const extends = [&](std::string const& one) { return lower_case(one).starts_with(lower_case(word) + "_"); };
+  if (best == nullptr && std::ranges::count_if(known, extends) == 1) best = &*std::ranges::find_if(known, extends);
   return best != nullptr ? " Did you mean " + in_quotes(*best) + "?" : "";
 }
 

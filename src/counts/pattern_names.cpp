@@ -35,6 +35,11 @@ std::vector<bool> typical(std::vector<double> const& own, std::vector<double> co
   for (std::size_t i = 0; i < own.size(); ++i) most = std::max(most, own[i] / (all[i] + 1));
   std::vector<bool> marked(own.size());
   for (std::size_t i = 0; i < own.size(); ++i) marked[i] = own[i] > 0 && own[i] / (all[i] + 1) >= 0.4 * most;
+  // One that falls just short of those is not left out for it.
+  double least = most;
+  for (std::size_t i = 0; i < own.size(); ++i) least = marked[i] ? std::min(least, own[i] / (all[i] + 1)) : least;
+  for (std::size_t i = 0; i < own.size(); ++i)
+    marked[i] = own[i] > 0 && own[i] / (all[i] + 1) >= std::min(0.4 * most, 0.75 * least);
   return marked;
 }
 
@@ -62,7 +67,9 @@ std::string name_of(int label, day_patterns const& patterns, calendar const& day
   std::size_t missed = 0;
   for (std::size_t month = 0; month < 12; ++month) missed += all_months[month] > 0 && !months[month] ? 1 : 0;
   auto const seasons = runs_in(months, [](int month) { return std::string(month_name(month + 1)); });
-  if (missed >= 2 && seasons.size() <= 4) name += ", " + in_words(seasons);
+  double inside = 0, outside = 0;
+  for (std::size_t month = 0; month < 12; ++month) (months[month] ? inside : outside) += own_months[month];
+  if (missed >= 2 && seasons.size() <= 4) name += (3 * outside > inside ? ", mostly " : ", ") + in_words(seasons);
   int const first = civil(own[own.size() / 10]).year, last = civil(own[own.size() * 9 / 10]).year;
   if (2 * (last - first + 1) <= civil(patterns.days.back()).year - civil(patterns.days[0]).year + 1 &&
       std::ssize(patterns.days) > 500) {

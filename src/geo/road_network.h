@@ -25,6 +25,7 @@ struct road_network {
   std::vector<node> nodes;
   std::vector<link> links;
   bool has_degrees = false;
+  std::size_t stated_zones = 0;  // if its file says
 };
 
 }  // namespace tripcast::geo

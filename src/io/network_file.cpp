@@ -59,6 +59,9 @@ geo::road_network read_tntp_network(std::filesystem::path const& path, run_conte
     auto line = lower_case(trimmed(whole.substr(0, whole.find_first_of("~;"))));
     if (line.starts_with("<number of links>"))
       stated_links = parse_number(trimmed(line.substr(line.find('>') + 1)), '.');
+    if (line.starts_with("<number of zones>"))
+      network.stated_zones = static_cast<std::size_t>(
+          std::clamp(parse_number(trimmed(line.substr(line.find('>') + 1)), '.').value_or(0), 0.0, 1e9));
     if (line.starts_with("<first thru node>"))
       first_through = parse_number(trimmed(line.substr(line.find('>') + 1)), '.');
     if (line.empty() || line.starts_with('<')) continue;
@@ -121,6 +124,9 @@ geo::road_network read_network(std::filesystem::path const& path, std::filesyste
                                session& reading) {
   if (!extension_of(path).starts_with(".tntp")) {
     auto const links = std::filesystem::is_directory(path) ? path / "link.csv" : path;
+    if (links != path && !std::filesystem::exists(links))
+      throw input_error(path.string(), "this folder has no link.csv",
+                        "Give a GMNS folder, or a TNTP network's own file.");
     return read_gmns(links,
                      nodes.empty() && std::filesystem::exists(links.parent_path() / "node.csv")
                          ? links.parent_path() / "node.csv"
@@ -133,6 +139,10 @@ geo::road_network read_network(std::filesystem::path const& path, std::filesyste
   } else if (!nodes.empty()) {
     read_node_table(nodes, network, reading);
   }
+  auto const unplaced = std::ranges::count_if(network.nodes, [](auto const& one) { return std::isnan(one.x); });
+  if (!nodes.empty() && unplaced > 0)
+    reading.context.warn(
+        std::format("{} gives no place to {} of the network", nodes.string(), counted(unplaced, "node")));
   return network;
 }
 

@@ -80,6 +80,7 @@ role time_role(value_kind kind) { return {"time", kind, {"timestamp", "date_time
 
 std::optional<std::size_t> find_column(text_row const& header, role const& wanted, std::string const& file,
                                        session& reading) {
+  reading.note_sought(wanted.name, header);
   auto const [columns, user_header] = by_name(header, wanted, reading);
   if (user_header.empty()) {
     if (auto const numbered = by_number(wanted, header.size(), reading)) return numbered;
@@ -129,13 +130,26 @@ column_layout find_layout(raw_table const& table, std::span<role const> roles, s
   return layout;
 }
 
+namespace {
+
+// For raw data that is given where a table made from it is wanted.
+std::string earlier_step(role const& wanted, std::span<std::string const> header) {
+  auto const has = [&](char const* name) { return std::ranges::contains(header, name, header_key); };
+  if (wanted.name == "service_date" && has("latitude")) return " If these are positions, `eta arrivals` comes first.";
+  if (wanted.name == "origin" && has("card")) return " If these are taps, `metro chain --flows` comes first.";
+  if (wanted.name == "origin" && has("device") && has("lat")) return " If these are GPS fixes, `od trips` comes first.";
+  return "";
+}
+
+}  // namespace
+
 void refuse_missing(role const& wanted, text_row const& header, std::string const& file) {
   std::vector<std::string> names, shown;
   std::ranges::copy_if(header, std::back_inserter(names), [](auto const& name) { return !name.empty(); });
   std::ranges::transform(names, std::back_inserter(shown), in_quotes);
   throw input_error(file, std::format("there is no '{}' column among {}", wanted.name, listed(shown)),
-                    std::format("Name it with --column {}=HEADER, or by its number from 1.{}", wanted.name,
-                                suggestion(wanted.name, names)));
+                    std::format("Name it with --column {}=HEADER, or by its number from 1.{}{}", wanted.name,
+                                suggestion(wanted.name, names), earlier_step(wanted, names)));
 }
 
 }  // namespace tripcast::io

@@ -1,6 +1,10 @@
 #include "io/session.h"
 
+#include <format>
+#include <ranges>
+
 #include "core/error.h"
+#include "core/text.h"
 #include "io/database.h"
 
 namespace tripcast::io {
@@ -21,12 +25,21 @@ std::shared_ptr<held_model const> session::model(std::string const& name, std::s
   return *own;
 }
 
+void session::note_sought(std::string const& role, std::span<std::string const> header) {
+  if (!options.columns.empty()) headers_by_role_[role].insert_range(header);
+}
+
 void session::require_columns_used() const {
   for (auto const& [role, headers] : options.columns) {
     for (auto const& header : headers) {
       if (used_.contains({role, header})) continue;
-      throw call_error(std::string("--column ").append(role).append("=").append(header) + " fits no input table",
-                       "Check the spelling of the role and of the header.");
+      auto const sought = headers_by_role_.find(role);
+      bool const is_role = sought != headers_by_role_.end();
+      auto const known = is_role ? std::vector(std::from_range, sought->second)
+                                 : std::vector(std::from_range, headers_by_role_ | std::views::keys);
+      throw call_error(std::format("--column {}={} fits no input table", role, header),
+                       (is_role ? "None has the column " + in_quotes(header) : "The roles are " + listed(known)) + "." +
+                           suggestion(is_role ? header : role, known));
     }
   }
 }

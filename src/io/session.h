@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -48,6 +49,8 @@ class session {
   database const& engine();
 
   void note_used(std::string const& role, std::string const& header) { used_.emplace(role, header); }
+  // For the suggestion, should a --column turn out to be misspelt.
+  void note_sought(std::string const& role, std::span<std::string const> header);
   // Throws if a --column named no column of any table, since some other column may have been read in its place.
   void require_columns_used() const;
 
@@ -55,6 +58,7 @@ class session {
   held_inputs held_;
   std::unique_ptr<database> engine_;
   std::set<std::pair<std::string, std::string>> used_;
+  std::map<std::string, std::set<std::string>> headers_by_role_;
 };
 
 }  // namespace tripcast::io

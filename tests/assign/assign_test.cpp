@@ -114,6 +114,16 @@ TEST_F(assigning, braess_a_new_road_slows_everyone) {
   expect_refusal("assign net.tntp od.csv --out f.csv", 3, "but states 5");
 }
 
+TEST_F(assigning, files_that_do_not_belong_together_are_told) {
+  write_text("net.tntp", "<NUMBER OF ZONES> 3\n1 2 900 1 10 0.15 4 0 0 1;\n2 3 500 1 12 0.15 4 0 0 1;\n");
+  write_text("trips.tntp", "<NUMBER OF ZONES> 2\nOrigin 1\n1 : 5; 2 : 60;\n");
+  write_text("nodes.csv", "node,x,y\n1,8,50\n");
+  EXPECT_THAT(run("assign net.tntp trips.tntp --nodes nodes.csv --out f.csv")["finding"].get<std::string>(),
+              HasSubstr("60 trips between zones take 10 vehicle hours"));
+  EXPECT_THAT(said, HasSubstr("has 2 zones and the network states 3"));
+  EXPECT_THAT(said, HasSubstr("no place to 2 nodes"));
+}
+
 TEST_F(assigning, gmns_lengths_are_held_against_the_nodes) {
   write_text("config.csv", "long_length,speed,crs\nmile,mph,EPSG:32632\n");
   write_text("node.csv", "node_id,x_coord,y_coord,zone_id\nwest,500000,5500000,1\neast,501609,5500000,2\n");

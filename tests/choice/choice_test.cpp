@@ -52,6 +52,14 @@ TEST_F(choosing, a_logit_on_one_dummy_has_its_closed_form) {
   expect_refusal("choice what-if model d.csv --change a:cots=+1", 2, "Did you mean 'cost'");
 }
 
+TEST_F(choosing, a_change_that_cannot_be_is_refused) {
+  run("choice fit s.csv --attributes time,congestion --method logit --out model");
+  write_text("other.csv", "case,alternative,time,congestion\n1,A,10,1\n1,C,12,1\n");
+  expect_refusal("choice what-if model other.csv --change B:time=-20%", 2, "No case offers 'B'");
+  expect_refusal("choice what-if model other.csv --change A:time=-11", 2, "negative in 1 case");
+  expect_refusal("choice what-if model other.csv --change A:time=20%", 2, "needs its sign");
+}
+
 TEST_F(choosing, a_slower_route_never_gains_and_order_never_matters) {
   for (auto const* options :
        {" --method anfis", " --method anfis --constants A", " --context mode", " --context mode --constants A,B"}) {

@@ -65,6 +65,16 @@ TEST_F(eta_tool, every_method_ignores_the_future_and_rises_along_the_trip) {
   EXPECT_LT(rows_of("safe.csv")[300]["arrival"], rows_of("early.csv")[300]["arrival"]);
 }
 
+TEST_F(eta_tool, another_citys_model_or_feed_is_refused) {
+  simulate(1, 6);
+  run("eta fit a.csv --gtfs gtfs --method history --out m");
+  write_text("other.csv",
+             "service_date,trip_id,stop_sequence,stop_id,arrival\n2025-03-04,t,1,mill,2025-03-04 "
+             "08:00\n2025-03-04,t,2,quay,2025-03-04 08:05\n");
+  expect_refusal("eta predict m other.csv --out f.csv", 3, "knows none");
+  expect_refusal("eta fit other.csv --gtfs gtfs --out m", 3, "lacks nearly all the stops");
+}
+
 TEST_F(eta_tool, a_flow_table_foretells_a_slow_link) {
   std::string arrivals = "service_date,trip_id,stop_sequence,stop_id,arrival\n",
               flows = "time,from_stop,to_stop,seconds\n";

@@ -93,6 +93,20 @@ TEST_F(metro_network, a_new_line_and_a_closure_reroute_the_trips) {
             210);
 }
 
+TEST_F(metro_network, a_change_may_call_stations_by_name_and_must_touch_the_network) {
+  write_text("names.csv", "station,name,lat,lon\na,Mill,50,8\nb,Pond,50.1,8\nc,Quay,50.1,8.1\nd,Pond,50,8.1\n");
+  write_text("new.csv", "from,to,minutes,line\nMill,quay,10,4\n");
+  std::string const line = "metro what-if od.csv --links links.csv --out c.csv ",
+                    named = line + "--stations names.csv ";
+  EXPECT_EQ(run(named + "--new-links new.csv")["hours_saved_a_day"], 70);
+  EXPECT_EQ(rows_of("c.csv").size(), 4);
+  EXPECT_THAT(run(named + "--close Quay")["finding"].get<std::string>(),
+              testing::StartsWith("Closing Quay: 210 trips a day would have no path."));
+  expect_refusal(line + "--new-links new.csv", 3, "none of its stations");
+  expect_refusal(named + "--close Pond", 2, "the ids b, d");
+  expect_refusal(named + "--close a:c", 2, "neighbours of a are b, d");
+}
+
 TEST_F(metro_network, a_feed_gives_one_station_for_an_interchange) {
   write_feed("stop_id,stop_name,stop_lat,stop_lon\na,A,50,8\nx1,Cross,50.01,8\nx2,Cross,50.0101,8\nc,C,50.01,8.01\n",
              "route_id,service_id,trip_id\n1,S,up\n2,S,across\n",

@@ -103,8 +103,9 @@ result run_assign(call const& job) {
   auto const overfull =
       std::ranges::count_if(own->roads->loads, [](auto const& one) { return one.flow * one.inverse_capacity > 1; });
   auto finding =
-      std::format("{} trips take {} vehicle hours, and {} of {} are over capacity.",
-                  readable(summary["trips"].get<double>() - summary["trips_with_no_path"].get<double>()),
+      std::format("{} trips between zones take {} vehicle hours, and {} of {} are over capacity.",
+                  readable(summary["trips"].get<double>() - summary["trips_with_no_path"].get<double>() -
+                           summary["trips_within_zones"].get<double>()),
                   readable(own->hours()), readable(static_cast<double>(overfull)), counted(own->listed_links, "link"));
   if (args.has("choice")) summary["routes_a_pair"] = own->loading.routes_a_pair;
   if (other) {
@@ -113,14 +114,15 @@ result run_assign(call const& job) {
                            100 * (other->hours() / own->hours() - 1));
   }
   if (!counts.empty()) {
-    double const share =
-        static_cast<double>(std::ranges::count_if(counts, [](json const& row) { return row["geh"] < 5; })) /
-        static_cast<double>(counts.size());
-    summary["geh5"] = 100 * share;
-    finding += std::format(" GEH is below 5 at {:.0f}% of {}.", 100 * share, counted(counts.size(), "count"));
+    auto const good =
+        static_cast<double>(std::ranges::count_if(counts, [](json const& row) { return row["geh"] < 5; }));
+    summary["geh5"] = 100 * good / static_cast<double>(counts.size());
+    finding += std::format(" GEH is below 5 at {} of {}.", readable(good), counted(counts.size(), "count"));
   }
   summary["finding"] = finding;
-  summary["next"] = "--new-network or --new-demand shows what a change would do; --report draws the flows.";
+  summary["next"] = !args.has("report") ? "--report draws the flows."
+                    : !other            ? "--new-network or --new-demand shows what a change would do."
+                                        : "--skims writes the costs between zones.";
   return {flow_table(*own, other.get()),
           [summary] { return summary; },
           [=](report::page& page) { add_assignment_sections(page, *own, other.get(), counts); },

@@ -83,6 +83,11 @@ std::shared_ptr<scenario const> solve_scenario(std::string const& network, std::
       assign::cost_weights{args.number("toll-weight"), args.number("distance-weight"), args.number("period")});
   for (std::size_t i = 0; i < demands.size(); ++i) {
     auto const matrix = read_demand(demands[i], job);
+    if (auto const stated = made->network.stated_zones; stated > 0 && !args.has("zones") &&
+                                                        extension_of(demands[i]).starts_with(".tntp") &&
+                                                        matrix.zones.size() != stated)
+      job.context.warn(std::format("{} has {} and the network states {}, so they may not belong together", demands[i],
+                                   counted(matrix.zones.size(), "zone"), stated));
     auto nodes = args.has("zones") ? io::zone_positions(matrix.zones, zones.ids, demands[i])
                                    : assign::nodes_of_zones(made->network, matrix.zones);
     for (auto& node : nodes) node = args.has("zones") && node != no_id ? zone_nodes[node] : node;

@@ -39,6 +39,26 @@ json logit_summary(choice::logit const& own, choice::survey const& cases) {
   return summary;
 }
 
+// What a logit says in a sentence, whatever the method.
+std::string main_lesson(choice::logit const& own, choice::survey_terms const& terms) {
+  auto const& attributes = terms.attributes;
+  auto const first = [&](choice::quantity kind) -> std::size_t {
+    return std::ranges::find(attributes, kind, choice::quantity_named) - attributes.begin();
+  };
+  std::size_t const time = first(choice::quantity::time), cost = first(choice::quantity::cost);
+  if (std::max(time, cost) < attributes.size() && own.estimates[time] < 0 && own.estimates[cost] < 0) {
+    auto const [value, spread] = own.ratio(time, cost);
+    return std::format(" By a logit, 60 of {} are worth {} {}.", attributes[time], readable(60 * value),
+                       attributes[cost]);
+  }
+  if (attributes.empty()) return "";
+  auto const sureness = [&](std::size_t k) { return std::abs(own.estimates[k]) / own.error_of(own.clustered, k); };
+  auto const clearest = std::ranges::max(std::views::iota(0UZ, attributes.size()), {}, sureness);
+  return sureness(clearest) > 2 ? std::format(" Most clearly, people choose {} {}.",
+                                              own.estimates[clearest] < 0 ? "less" : "more", attributes[clearest])
+                                : " No attribute has a clear effect.";
+}
+
 json term_rows(choice::model const& fitted) {
   json rows = json::array();
   for (auto const& [name, unused, own, blend] : fitted.segments) {
@@ -80,7 +100,8 @@ result run_fit(call const& job) {
   bool const has_segments = !cases.terms.segment_columns.empty();
   json summary{{"finding", std::format("Fitted {} to {} by {}{}.", is_textbook ? "the textbook anfis" : method,
                                        counted(cases.cases(), "choice"), counted(cases.people(), "respondent"),
-                                       has_segments ? ", in " + counted(survey->segments.size(), "segment") : "")},
+                                       has_segments ? ", in " + counted(survey->segments.size(), "segment") : "") +
+                               (has_segments ? "" : main_lesson(fitted->segments[0].plain, cases.terms))},
                {"method", fitted->method_name}};
   for (auto const& [index, own] : fitted->segments | std::views::enumerate) {
     auto& part = has_segments ? summary["segments"][own.name] : summary;

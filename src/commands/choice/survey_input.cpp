@@ -206,8 +206,8 @@ std::shared_ptr<loaded_choices const> read_choices(choice::model const& fitted, 
   found.segments = known;
   auto const warn_of_new = [&](id_pool const& pool, std::size_t count, std::string const& what) {
     if (pool.size() > count)
-      job.context.warn(
-          std::format("the model has not seen the {} {}, which gets no term of its own", what, in_quotes(pool[count])));
+      job.context.warn(std::format("the model has not seen these values of {}, so they get no term of their own: {}",
+                                   what, listed(std::span(pool.names()).subspan(count), 5)));
   };
   if (!terms.constants.empty() || fitted.method_name == "textbook")
     warn_of_new(found.alternatives, terms.alternatives.size(), "alternative");

@@ -31,18 +31,42 @@ void apply_change(std::string const& words, loaded_choices const& survey, choice
   auto const number = io::parse_number(amount.substr(0, amount.size() - (is_share ? 1 : 0)), '.').or_else([&] {
     return is_step ? std::nullopt : io::scale_value(amount, cases.terms.scale_words);
   });
-  if (!number || amount.contains(',') || (is_share && (!is_step || *number < -100))) throw refusal("");
+  if (!number || amount.contains(',')) throw refusal("");
+  if (is_share && !is_step) throw refusal("A per cent needs its sign, as in +20% or -20%.");
+  if (is_share && *number < -100) throw refusal("Nothing can fall by more than 100%.");
+  std::size_t offered = 0, turned_negative = 0;
+  bool has_negatives = false;
   for (std::size_t row = 0; row < cases.rows(); ++row) {
     auto& value = cases.x[row * cases.terms.attributes.size() + attribute];
-    if (cases.alternative[row] == alternative)
-      value = is_share ? value * (1 + *number / 100) : is_step ? value + *number : *number;
+    has_negatives |= value < 0;
+    if (cases.alternative[row] != alternative) continue;
+    value = is_share ? value * (1 + *number / 100) : is_step ? value + *number : *number;
+    ++offered, turned_negative += value < 0 ? 1 : 0;
   }
+  if (offered == 0) throw refusal("No case offers " + in_quotes(survey.alternatives[alternative]) + ".");
+  if (turned_negative > 0 && !has_negatives &&
+      choice::quantity_named(cases.terms.attributes[attribute]) == choice::quantity::time)
+    throw refusal("It makes the time negative in " + counted(turned_negative, "case") +
+                  "; give a smaller step, or a per cent.");
+}
+
+// For people: in per cent, and the change first.
+json shown_rows(json const& rows, bool has_segments) {
+  json shown = json::array();
+  for (auto const& row : rows) {
+    auto& own = shown.emplace_back();
+    if (has_segments) own["segment"] = row["segment"];
+    own["alternative"] = row["alternative"];
+    for (auto const* name : {"change", "low", "high", "before", "after"}) own[name] = 100 * row[name].get<double>();
+  }
+  return shown;
 }
 
 result run_what_if(call const& job) {
   opened_model<choice::model> const opened(job, "model", "choice");
   auto const& fitted = opened.fitted;
   auto const survey = read_choices(fitted, job);
+  for (auto const& own : fitted.segments) choice::warn_of_odd_signs(own.plain, fitted.terms, job.context);
   auto changed = survey->cases;
   for (auto const& words : job.args.all("change")) apply_change(words, *survey, changed);
   auto changes = choice::compare_shares(fitted, survey->cases, changed, job.context);
@@ -63,19 +87,20 @@ result run_what_if(call const& job) {
   }
   auto const most = std::ranges::max(
       changes, {}, [](auto const& one) { return one.segment == no_id ? std::abs(one.after - one.before) : -1; });
-  json summary{
-      {"finding",
-       std::format(
-           "With {}, the share of {} goes from {:.1f}% to {:.1f}%: a change of {:+.1f} to {:+.1f} points, at 80%.",
-           join(job.args.all("change"), " and "), survey->alternatives[most.alternative], 100 * most.before,
-           100 * most.after, 100 * most.low, 100 * most.high)},
-      {"shares", rows}};
+  json summary{{"finding", std::format("With {}, the modelled share of {} goes from {:.1f}% to {:.1f}%. The change has "
+                                       "an 80% interval of {:+.1f} to {:+.1f} points.",
+                                       join(job.args.all("change"), " and "), survey->alternatives[most.alternative],
+                                       100 * most.before, 100 * most.after, 100 * most.low, 100 * most.high)},
+               {"method", fitted.method_name},
+               {"shares", rows},
+               {"next", "`tripcast choice evaluate` shows how far to trust the model."}};
   return {table_of(rows, columns_like(rows[0])), [summary] { return summary; },
           [=](report::page& page) {
             page.add("Change of each share", "", report::bars("percentage points", labels, points));
             page.add("Shares before and after",
-                     "From 0 to 1. low and high bound the change at 80%, from the survey's sampling error.",
-                     report::table(rows));
+                     "Shares are in per cent and changes in points. low and high bound the change at 80%, from the "
+                     "survey's sampling error.",
+                     report::table(shown_rows(rows, survey->segments.size() > 1)));
           }};
 }
 

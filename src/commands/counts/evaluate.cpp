@@ -123,6 +123,7 @@ result run_evaluate(call const& job) {
                           best["method"].get<std::string>(), best["geh5"].get<double>(), best["wmape"].get<double>(),
                           rows.back()["geh5"].get<double>(), rows.back()["wmape"].get<double>())},
              {"test_days", plan.test_days},
+             {"units", "per cent; geh5 is the share of GEH below 5, and worst50 that on the worst 50 days"},
              {"patterns", patterns.count},
              {"later_days", rows},
              {"pattern_accuracy", accuracy}};

@@ -19,9 +19,10 @@ result run_fit(call const& job) {
   counts::model::fit(method, network->sensors, network->slots, task).save(file);
   save_calendar(network->facts.days, file);
 
-  json summary{{"finding", std::format("Fitted {} to {} of {}.", method, counted(network->past.roots.days(), "day"),
-                                       counted(network->sensors.size(), "sensor"))},
-               {"method", method}};
+  json summary{
+      {"finding", std::format("Fitted {} to {} over a span of {}.", method, counted(network->sensors.size(), "sensor"),
+                              counted(network->past.roots.days(), "day"))},
+      {"method", method}};
   if (file.header.contains("patterns")) summary["patterns"] = file.header["patterns"];
   summary.update(describe(*network));
   summary["next"] =

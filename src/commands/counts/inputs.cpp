@@ -43,8 +43,9 @@ io::count_reading count_reading_of(arguments const& args) {
 }
 
 std::vector<option> day_fact_options() {
-  return calendar_options() + std::vector{path_option("weather", "date or time, and numeric columns such as rain"),
-                                          path_option("events", "date, name: matches, fairs, school holidays")};
+  return calendar_options() +
+         std::vector{path_option("weather", "date or time, and numeric columns such as rain; wild values are capped"),
+                     path_option("events", "date, name: matches, fairs, school holidays")};
 }
 
 day_facts day_facts_of(call const& job, calendar days) {

@@ -57,7 +57,7 @@ result run_patterns(call const& job) {
       {"patterns", named},
       {"unusual_days", odd}};
   summary.update(describe(*network));
-  summary["next"] = "--factors writes each sensor's AADT and factors; `tripcast counts evaluate` tests forecasts.";
+  summary["next"] = "`tripcast counts evaluate` tests forecasts of these counts.";
   auto const page = [network, patterns, job](report::page& report) {
     add_pattern_sections(report, *patterns, *network, job.context);
     auto factors = factor_rows(*network, job.context);

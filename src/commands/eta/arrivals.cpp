@@ -1,6 +1,7 @@
 #include <format>
 #include <numeric>
 
+#include "commands/eta/arrivals_page.h"
 #include "commands/eta/commands.h"
 #include "commands/eta/inputs.h"
 #include "commands/eta/positions.h"
@@ -8,7 +9,6 @@
 #include "core/text.h"
 #include "io/gtfs.h"
 #include "io/table_writer.h"
-#include "report/charts.h"
 
 namespace tripcast::commands {
 namespace {
@@ -84,14 +84,7 @@ result run_arrivals(call const& job) {
                {"passages", passages},
                {"stops_not_observed", stops - passages},
                {"next", "`tripcast eta evaluate` shows how well arrivals can be forecast from these."}};
-  auto const page = [log, matched_reports = reports.outcomes[0]](report::page& report) {
-    std::vector<std::string> labels{"matched"};
-    std::vector values{static_cast<double>(matched_reports)};
-    for (auto const& [cause, tally] : log.dropped)
-      labels.push_back(cause), values.push_back(static_cast<double>(tally.rows));
-    report.add("What became of the reports", "Layovers and drives to the first stop are off the route or jumps.",
-               report::bars("reports", labels, values));
-  };
+  auto const page = [log, found](report::page& report) { draw_arrivals(report, log, found->runs, found->feed); };
 
   table columns{{"service_date", column_type::date},
                 text_column("trip_id", feed.trip_ids.names()),

@@ -52,6 +52,7 @@ void draw(evaluation const& found, report::page& page) {
     auto& line = lines.emplace_back(one.name);
     for (auto const& tally : one.by_horizon) line.values.push_back(tally.absolute.value());
   }
+  std::swap(lines[0], lines[found.best]);  // the first is drawn boldest
   page.add("Error by horizon", "Each point is for the horizons from there to the next.",
            report::lines({"minutes until the real arrival", "MAE, seconds"},
                          std::vector<double>(firsts.begin(), firsts.end()), lines));
@@ -59,7 +60,8 @@ void draw(evaluation const& found, report::page& page) {
            report::scatter({"real minutes to the stop", "forecast minutes"}, best.real_minutes, best.forecast_minutes));
   page.add("By horizon", best.name + ", with the coverage of its 80% interval.",
            report::table(found.summary["by_horizon"]));
-  page.add("By route", best.name + ".", report::table(found.summary["by_route"]));
+  page.add("By route", "The errors of " + best.name + ", in seconds and per cent.",
+           report::table(found.summary["by_route"]));
   add_time_distance(page, found.arrivals, found.feed);
   add_link_speeds(page, found.arrivals, found.feed);
   page.add("The hardest links", "The error in the time to the next stop. --links-out writes them all.",
@@ -69,7 +71,7 @@ void draw(evaluation const& found, report::page& page) {
 result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(feed_or_timezone(job));
   auto& [feed, arrivals, scores, best, summary] = *found;
-  arrivals = read_arrivals(feed.timezone, job);
+  arrivals = read_arrivals(feed, job);
   auto const from = instant_of(job.args, "from", feed.timezone).value_or(eta::default_test_start(arrivals));
   auto const methods = job.args.has("method") ? id_pool(job.args.all("method")).names() : eta::method_names();
   scores = eta::score_methods(arrivals, from, methods, job.args.number("quantile"), job.context);
@@ -96,20 +98,21 @@ result run_evaluate(call const& job) {
   auto const links = link_rows(*found);
   auto const baseline = std::ranges::find(scores, scores.size() > methods.size() ? "timetable + delay" : "history",
                                           &eta::method_score::name);
-  summary = {
-      {"finding", std::format("On later passages, {} is off by {:.0f} seconds on average and scores {:.0f}% on the ETA "
-                              "Accuracy Benchmark{}.",
-                              own.name, own.all.absolute.value(), own.benchmark(),
-                              baseline == scores.end() ? ""
-                                                       : std::format(", against {:.0f} seconds and {:.0f}% for {}",
-                                                                     baseline->all.absolute.value(),
-                                                                     baseline->benchmark(), baseline->name))},
-      {"test_from", time_text(local_clock(feed.timezone).to_local(from))},
-      {"methods", rows},
-      {"by_horizon", by_horizon},
-      {"by_route", by_route},
-      {"worst_links", json(links.begin(), links.begin() + std::min<std::ptrdiff_t>(10, std::ssize(links)))},
-      {"next", std::format("`tripcast eta fit --method {}` fits it to all the arrivals.", own.name)}};
+  summary = {{"finding",
+              std::format("On later passages, {} is off by {:.0f} seconds on average and scores {:.0f}% on the ETA "
+                          "Accuracy Benchmark{}.",
+                          own.name, own.all.absolute.value(), own.benchmark(),
+                          baseline == scores.end() || baseline->name == own.name
+                              ? ""
+                              : std::format(", against {:.0f} seconds and {:.0f}% for {}",
+                                            baseline->all.absolute.value(), baseline->benchmark(), baseline->name))},
+             {"test_from", time_text(local_clock(feed.timezone).to_local(from))},
+             {"units", "MAE in seconds; the rest in per cent"},
+             {"methods", rows},
+             {"by_horizon", by_horizon},
+             {"by_route", by_route},
+             {"worst_links", json(links.begin(), links.begin() + std::min<std::ptrdiff_t>(10, std::ssize(links)))},
+             {"next", std::format("`tripcast eta fit --method {}` fits it to all the arrivals.", own.name)}};
   return {{},
           [found] { return found->summary; },
           [found](report::page& page) { draw(*found, page); },

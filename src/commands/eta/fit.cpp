@@ -9,7 +9,7 @@ namespace tripcast::commands {
 namespace {
 
 result run_fit(call const& job) {
-  auto const table = read_arrivals(feed_or_timezone(job).timezone, job);
+  auto const table = read_arrivals(feed_or_timezone(job), job);
   auto const method = job.args.text("method");
   auto const passages = std::ranges::count_if(table.calls, [](auto const& one) { return one.known != 0; });
   model_file file{"eta",

@@ -157,6 +157,19 @@ arrivals_table read_arrivals(std::string const& timezone, call const& job) {
   return table;
 }
 
+arrivals_table read_arrivals(geo::timetable const& feed, call const& job) {
+  auto table = read_arrivals(feed.timezone, job);
+  auto const places = table.stops.positions_in(feed.stop_ids);
+  if (job.args.has("gtfs") && 10 * std::ranges::count(places, no_id) > 9 * std::ssize(places))
+    throw input_error(job.args.text("gtfs"), "it lacks nearly all the stops of the arrivals",
+                      "Give their own feed, or else --timezone.");
+  return table;
+}
+
+std::string local_text(std::uint32_t instant, std::string const& timezone) {
+  return time_text(local_clock(timezone).to_local(instant)) + " in " + timezone;
+}
+
 std::optional<std::uint32_t> instant_of(arguments const& args, std::string const& name, std::string const& timezone) {
   if (!args.has(name)) return std::nullopt;
   auto const found = io::parse_time(args.text(name));

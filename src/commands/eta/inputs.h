@@ -21,6 +21,11 @@ struct arrivals_table : eta::run_table {
 // ARRIVALS, with any --flow.
 arrivals_table read_arrivals(std::string const& timezone, call const& job);
 
+// For a fit. The feed gives the time zone, so one of another city is refused.
+arrivals_table read_arrivals(geo::timetable const& feed, call const& job);
+
+// With its time zone.
+std::string local_text(std::uint32_t instant, std::string const& timezone);
 std::optional<std::uint32_t> instant_of(arguments const& args, std::string const& name, std::string const& timezone);
 
 }  // namespace tripcast::commands

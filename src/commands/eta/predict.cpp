@@ -66,6 +66,12 @@ result run_predict(call const& job) {
   if (from <= known_until) job.context.warn("the model was fitted on passages after --from, which flatters it");
   task->arrivals = read_arrivals(model.timezone, job);
   auto const& arrivals = task->arrivals;
+  auto const links = model.history->bind(arrivals).links;
+  auto const unknown = std::ranges::count(links, no_id);
+  if (unknown > 0 && unknown == std::ssize(links))
+    throw input_error(job.args.text("model"), "it knows none of the arrivals' links", "Fit a model to this network.");
+  if (2 * unknown > std::ssize(links))
+    job.context.warn(std::format("the model has not seen {} of the {}", unknown, counted(links.size(), "link")));
   task->replay.emplace(arrivals, *model.history, from,
                        routes_in_group(arrivals.routes.size(), job.args.text("route-group")));
 
@@ -88,13 +94,19 @@ result run_predict(call const& job) {
   for (auto const* name : {"issued_at", "arrival", "low", "high"})
     columns.push_back({name, arrivals.has_instants ? column_type::instant : column_type::clock_time});
   if (arrivals.starts.size() > 0) columns.push_back(text_column("start_time", arrivals.starts.names()));
-  auto const summary = [task] {
+  auto const summary = [task, from] {
+    auto const& zone = task->model.timezone;
+    auto const last = std::ranges::max(task->arrivals.calls, {}, &eta::run_table::call::known).known;
     return json{
         {"finding",
          std::format("Forecast {} from {}.", counted(task->rows, "arrival"), counted(task->forecasts, "passage"))},
         {"method", task->model.method},
-        {"next", task->rows > 0 ? "low and high bound an 80% interval."
-                                : "No passage became known after --from; give an earlier one, or later arrivals."}};
+        {"next",
+         task->rows > 0
+             ? "`tripcast eta serve` makes such forecasts live."
+             : std::format(
+                   "Forecasts start at {}, and the last passage is at {}. Give an earlier --from, or later arrivals.",
+                   local_text(from, zone), local_text(last, zone))}};
   };
   return {table_stream(columns, parts, add_part), summary};
 }
@@ -108,7 +120,9 @@ command eta_predict() {
           "Whenever a passage becomes known, it forecasts the rest of that trip from what was known by then. Writes "
           "service_date, trip_id, from_sequence, stop_sequence, issued_at, arrival, low, high.",
           {input("model", "a model from `eta fit`"), arrivals_input(),
-           text_option("from", "INSTANT", "the first moment of issue (default: just after the fit's last passage)"),
+           text_option(
+               "from", "INSTANT",
+               "the first moment of issue, local unless it has an offset (default: just after the fit's last passage)"),
            flow_option(), quantile_option(),
            text_option("route-group", "K/N", "forecast only the Kth of N groups of routes, still seeing all"),
            out_option("the forecasts", io::table_extensions())},

@@ -51,6 +51,8 @@ bool read_taps(metro::tap_store& store, call const& job) {
   std::vector<std::optional<tap::action>> meanings;
   std::int64_t row_number = 0;
   bool has_numbers = false;
+  std::size_t no_stop = 0, no_card = 0;
+  epoch_seconds step = seconds_per_day;
   while (rows.next()) {
     while (meanings.size() < actions.size()) meanings.push_back(action_named(actions[meanings.size()]));
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -70,10 +72,17 @@ bool read_taps(metro::tap_store& store, call const& job) {
                     static_cast<std::uint16_t>(people),
                     *what};
       has_numbers |= one.id >= 0;
-
+      no_stop += one.stop == no_id ? 1 : 0, no_card += one.card == no_integer ? 1 : 0;
+      if (step > 1) step = std::gcd(step, epoch_seconds{one.time});
       store.add(one);
     }
   }
+  if (no_stop > 0) rows.log().notes.push_back(counted(no_stop, "tap") + " with no stop");
+  if (no_card > 0) rows.log().notes.push_back(counted(no_card, "tap") + " with no card");
+  if (job.args.has("flows") && row_number > 100 && step > slot_seconds_of(job.args.text("slot")))
+    job.context.warn(
+        std::format("the taps' times are rounded to {0} minutes, so some slots of --flows stay empty; give --slot {0}m",
+                    step / 60));
   rows.finish();
   return has_numbers;
 }
@@ -142,7 +151,8 @@ struct chain_job {
               {"companions", companions},
               {"exit_taps", exits},
               {"rules", rules},
-              {"next", "--flows writes the table that `tripcast metro stations` and `metro fit` read."}};
+              {"next", flows ? "Give the flows to `tripcast metro stations` or `metro fit`."
+                             : "--flows writes the table that `tripcast metro stations` and `metro fit` read."}};
     if (flows) made["riders_not_in_flows"] = flows->lost_riders;
     return made;
   }

@@ -75,13 +75,17 @@ result run_evaluate(call const& job) {
                        {"mape", sums.mape()}});
   auto const& best =
       *std::ranges::min_element(scores, {}, [](auto const& one) { return std::pair(one.horizon, one.pairs.rmse()); });
-  auto const baseline = [&](std::size_t from_end) {
-    return scores[scores.size() - from_end * settings.horizons.size()].pairs.rmse();
-  };
-  summary = {{"finding", std::format("On the last {}, {} ahead, {} does best: RMSE {} trips a pair, against {} for the "
-                                     "historical average and {} for last week.",
+  std::vector<std::string> baselines;
+  for (auto const& one : scores) {
+    if (one.horizon == best.horizon && one.method != best.method &&
+        (one.method == "average" || one.method == "last week"))
+      baselines.push_back(readable(one.pairs.rmse()) + " for " +
+                          (one.method == "average" ? "the historical average" : one.method));
+  }
+  summary = {{"finding", std::format("On the last {}, {} ahead, {} does best: RMSE {} trips a pair, against {}.",
                                      counted(test_days, "day"), counted(best.horizon, "slot"), best.method,
-                                     readable(best.pairs.rmse()), readable(baseline(2)), readable(baseline(1)))},
+                                     readable(best.pairs.rmse()), join(baselines, " and "))},
+             {"units", "RMSE in trips a pair and slot; the rest in per cent"},
              {"delay_slots", settings.delay_slots},
              {"later_days", rows},
              {"by_hour", by_hour},

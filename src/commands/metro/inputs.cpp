@@ -134,16 +134,23 @@ metro::network read_station_table(std::string const& path, call const& job) {
   return table;
 }
 
-metro::network read_network(std::string const& path, call const& job) {
+metro::network read_bare_network(std::string const& path, call const& job) {
   auto made = is_feed(path) ? metro::network_of(io::read_gtfs(path, job.context)) : read_links(path, job);
   require_few_stations(made.stations, path);
   if (made.links.empty()) throw input_error(path, "it has no link", "Check that this is the right file.");
-  if (!job.args.has("stations")) return made;
-  auto const table = read_station_table(job.args.text("stations"), job);
-  for (id_index station = 0; station < made.stations.size(); ++station) {
-    if (auto const row = table.stations.find(made.stations[station]); row != no_id)
-      made.names[station] = table.names[row], made.places[station] = table.places[row];
+  return made;
+}
+
+void describe_stations(metro::network& network, metro::network const& table) {
+  for (id_index station = 0; station < network.stations.size(); ++station) {
+    if (auto const row = table.stations.find(network.stations[station]); row != no_id)
+      network.names[station] = table.names[row], network.places[station] = table.places[row];
   }
+}
+
+metro::network read_network(std::string const& path, call const& job) {
+  auto made = read_bare_network(path, job);
+  if (job.args.has("stations")) describe_stations(made, read_station_table(job.args.text("stations"), job));
   return made;
 }
 

@@ -15,6 +15,9 @@ std::vector<option> network_options();
 
 // A links table or a GTFS feed, with the names and places of --stations.
 metro::network read_network(std::string const& path, call const& job);
+// The two steps of that. `table` is from `read_station_table`.
+metro::network read_bare_network(std::string const& path, call const& job);
+void describe_stations(metro::network& network, metro::network const& table);
 // station, lat, lon and perhaps name, or a GTFS feed's stops. Only `stations`, `names` and `places` are filled.
 metro::network read_station_table(std::string const& path, call const& job);
 

@@ -63,15 +63,30 @@ struct replay {
     return table_stream(columns);
   }
 
+  std::string finding() const {
+    auto const when = [&](std::int64_t slot) { return time_text(model.settings.clock.time_of(slot)).substr(0, 16); };
+    auto text = std::format("Forecast the flows between {} for {}.", counted(flows.stations.size(), "station"),
+                            end - first > 1 ? "the slots from " + when(first) + " to " + when(end - 1) : when(first));
+    if (entries.empty()) return text;
+    auto const& [slot, stations] = *entries.begin();
+    auto const counts = stations | std::views::transform(&metro::entries_forecast::entries);
+    return text + std::format(" The {}slot has {} trips, and station {} is the busiest.",
+                              end - first > 1 ? "first " : "",
+                              readable(std::round(std::ranges::fold_left(counts, 0.0, std::plus{}))),
+                              flows.stations[std::ranges::max_element(counts) - counts.begin()]);
+  }
+
   void draw(report::page& page) const {
+    // A day of counts leads up to the forecasts.
+    auto const shown = first - model.settings.clock.slots_per_day;
     std::vector<metro::entries_forecast> nearest;
-    for (auto slot = first; slot < end; ++slot) {
+    for (auto slot = shown; slot < end; ++slot) {
       auto const found = entries.lower_bound({slot, 0});
       if (found != entries.end() && found->first.first == slot)
         std::ranges::copy(found->second, std::back_inserter(nearest));
-      nearest.resize((slot - first + 1) * flows.stations.size(), {std::nanf(""), std::nanf(""), std::nanf("")});
+      nearest.resize((slot - shown + 1) * flows.stations.size(), {std::nanf(""), std::nanf(""), std::nanf("")});
     }
-    add_entries_picker(page, *known, first, nearest, "At the shortest horizon.");
+    add_entries_picker(page, *known, shown, nearest, "At the shortest horizon.");
   }
 };
 
@@ -125,15 +140,15 @@ result run_predict(call const& job) {
                       text_column("origin", names),
                       text_column("destination", names),
                       {"trips"}};
-  json summary{{"finding", std::format("Forecast the flows between {} for the slots from {} to {}.",
-                                       counted(names.size(), "station"),
-                                       time_text(settings.clock.time_of(task->first)).substr(0, 16),
-                                       time_text(settings.clock.time_of(task->end - 1)).substr(0, 16))},
-               {"method", task->model.method},
-               {"horizons", settings.horizons},
-               {"next", "--stations-out writes each station's entries, with an 80% interval."}};
+  auto const summary = [task, has_entries = job.args.has("stations-out")] {
+    return json{{"finding", task->finding()},
+                {"method", task->model.method},
+                {"horizons", task->model.settings.horizons},
+                {"next", has_entries ? "`tripcast metro evaluate` shows how far to trust the forecasts."
+                                     : "--stations-out writes each station's entries, with an 80% interval."}};
+  };
   return {table_stream(columns, task->end_now - task->first_now, add_part),
-          [summary] { return summary; },
+          summary,
           [task](report::page& page) { task->draw(page); },
           {{"stations-out", [task] { return task->entries_table(); }}}};
 }

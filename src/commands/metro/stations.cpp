@@ -125,16 +125,19 @@ json summarise(station_study const& study) {
     with_gates.add(row["betweenness"], row["entries"]);
     if (!row["class"].is_null()) ++classes[row["class"]];
   }
+  auto const unclassed = std::ssize(study.stations) - classes["residential"] - classes["work"] - classes["mixed"];
   auto const& routed = study.routed;
   auto const central = std::ranges::max_element(routed.betweenness) - routed.betweenness.begin();
   auto loads = link_load_rows(study);
   std::stable_sort(loads.begin(), loads.end(), [](json const& a, json const& b) { return a["load"] > b["load"]; });
   return {{"finding",
-           std::format("Of {}, {} are residential, {} work and {} mixed. {} is the most central, with {} trips a day "
+           std::format("Of {}, {} are residential, {} work and {} mixed{}. {} is the most central, with {} trips a day "
                        "passing through.",
                        counted(study.stations.size(), "station"), classes["residential"], classes["work"],
-                       classes["mixed"], study.network.names[central], readable(std::round(routed.through[central])))},
+                       classes["mixed"], unclassed > 0 ? std::format(", and {} without trips to tell", unclassed) : "",
+                       study.network.names[central], readable(std::round(routed.through[central])))},
           {"days", study.usage.days.size()},
+          {"units", "a link's load and reserve are passengers in a slot; correlations are for 1, 2, 3... stops apart"},
           {"passengers_per_betweenness", std::reduce(routed.through.begin(), routed.through.end()) /
                                              std::reduce(routed.betweenness.begin(), routed.betweenness.end())},
           {"correlation_with_through", with_through.value()},

@@ -23,7 +23,11 @@ void add_map(station_study const& study, report::page& page) {
   }
   for (std::size_t i = 0; i < study.network.links.size(); ++i)
     picture.edges.push_back({study.network.links[i].from, study.network.links[i].to, study.routed.link_trips[i]});
-  page.add("The network", "Stations by class, sized by betweenness. Without --stations they are placed by travel time.",
+  page.add("The network",
+           std::string("Stations by class, sized by betweenness.") +
+               (std::ranges::contains(study.network.places, false, &std::optional<geo::point>::has_value)
+                    ? " Some have no position, so the map goes by travel time."
+                    : ""),
            report::network_map(picture));
 }
 

@@ -33,6 +33,7 @@ result run_compare(call const& job) {
       {"finding", std::format("The estimate has {} trips and the truth {}; they have {:.0f}% in common, cell by cell.",
                               readable(estimate->total()), readable(truth->total()), 100 * errors.cpc())}};
   summary.update(scores);
+  if (!job.args.has("report")) summary["next"] = "--report shows where and when they differ.";
   return {{},
           [summary] { return summary; },
           [=](report::page& page) {

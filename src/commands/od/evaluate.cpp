@@ -98,6 +98,8 @@ result run_evaluate(call const& job) {
   auto const& best = scored[found->best].score;
   auto const& baseline = std::ranges::min_element(scored.subspan(names.size()), {}, rmse)->score;
 
+  if (names[0] == "gravity" && job.args.has("probe"))
+    job.context.warn("gravity makes no use of --probe, so it loses nothing without one");
   json without = json::array(), each_input = json::array();
   for (auto const& [source, test] : od::score_without_sources(od::method_named(names[0]), found->origins, task)) {
     without.push_back({{"source", source},
@@ -107,15 +109,16 @@ result run_evaluate(call const& job) {
   }
   for (auto const& [name, r2] : od::explain_by_each_input(city, truth, job.context))
     each_input.push_back({{"input", name}, {"adjusted_r2", r2}});
-  found->summary = {{"finding", std::format("On origins that it never saw, {} does best: RMSE {} trips a cell and CPC "
-                                            "{:.2f}, against {} and {:.2f} for the best baseline ({}).",
-                                            best.method, readable(best.test.rmse()), best.test.cpc(),
-                                            readable(baseline.test.rmse()), baseline.test.cpc(), baseline.method)},
-                    {"held_out_origins", score_table(found->unseen)},
-                    {"random_cells", random_cells},
-                    {"without_source", without},
-                    {"each_input", each_input},
-                    {"next", std::format("`tripcast od fit --method {}` fits it to the whole survey.", best.method)}};
+  found->summary = {
+      {"finding", std::format("On origins that it never saw, {} {} RMSE {} trips a cell and CPC "
+                              "{:.2f}, against {} and {:.2f} for the best baseline ({}).",
+                              best.method, names.size() > 1 ? "does best:" : "has", readable(best.test.rmse()),
+                              best.test.cpc(), readable(baseline.test.rmse()), baseline.test.cpc(), baseline.method)},
+      {"held_out_origins", score_table(found->unseen)},
+      {"random_cells", random_cells},
+      {"without_source", without},
+      {"each_input", each_input},
+      {"next", std::format("`tripcast od fit --method {}` fits it to the whole survey.", best.method)}};
   return {{}, [found] { return found->summary; }, [found, job](report::page& page) { draw(*found, page, job.args); }};
 }
 

@@ -16,7 +16,10 @@ drawers.table = (section, {rows}) => {
   const styles = keys.map(style);
   for (const row of rows) {
     const line = element(table, 'tr');
-    keys.forEach((key, i) => element(line, 'td', styles[i], typeof row[key] === 'string' ? row[key] : numberText(row[key])));
+    keys.forEach((key, i) => {
+      const text = typeof row[key] === 'string' ? row[key] : numberText(row[key]);
+      element(line, 'td', text.length > 40 ? 'sentence' : styles[i], text);
+    });
   }
 };
 
@@ -29,10 +32,20 @@ drawers.links = (section, {links}) => {
 };
 drawers.links.isWide = true;
 
+// In pixels, once the names have wrapped.
+function legendHeight(section, names) {
+  let lines = 1, used = 0;
+  for (const name of names) {
+    const width = 6.5 * name.length + 40;
+    used += width;
+    if (used > section.clientWidth - 46 && used > width) [lines, used] = [lines + 1, width];
+  }
+  return 24 * lines;
+}
+
 function lineChart(section, {xName, yName, x, series}) {
-  const legendLines = Math.ceil(series.reduce((width, one) => width + 7 * one.name.length + 45, 0) / section.clientWidth);
   return chart(section, {
-    grid: {...margins, top: series.length > 1 ? 16 + 24 * legendLines : 16},
+    grid: {...margins, top: series.length > 1 ? 16 + legendHeight(section, series.map(one => one.name)) : 16},
     legend: {show: series.length > 1, top: 0},
     tooltip: {trigger: 'axis'},
     xAxis: axis(xName, {min: 'dataMin', max: 'dataMax', splitLine: {show: false}}),

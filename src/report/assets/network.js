@@ -11,13 +11,11 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
   const step = value => Math.min(4, Math.floor(5 * value / edgeScale));
   chart(section, {
     legend: {top: 0, data: categories.filter(Boolean)},
-    title: {text: edgeScale ? '' : `${nodeUnit && `largest circle: ${numberText(mostNode)} ${nodeUnit}; `}widest line: ${numberText(mostEdge)} ${edgeUnit}`,
-      left: 'center', bottom: 0, textStyle: {fontSize: 12, fontWeight: 'normal', width: section.clientWidth - 40, overflow: 'break'}},
     tooltip: {formatter: ({dataType, dataIndex: i}) => dataType === 'edge'
       ? `${nodes[edges[i].from].name} – ${nodes[edges[i].to].name}\n${numberText(edges[i].value)} ${edgeUnit}`
       : `${nodes[i].name}${nodeUnit ? `\n${numberText(nodes[i].value)} ${nodeUnit}` : ''}`},
     series: [{
-      type: 'graph', layout: 'none', roam: true, preserveAspect: true, nodeScaleRatio: 0.2, top: 44, bottom: 48, left: 30, right: 60,
+      type: 'graph', layout: 'none', roam: true, preserveAspect: true, nodeScaleRatio: 0.2, top: 44, bottom: 20, left: 30, right: 60,
       labelLayout: {hideOverlap: true},
       categories: categories.map((name, i) => ({name, symbol: ['circle', 'diamond', 'rect', 'triangle'][i % 4], itemStyle: name ? {} : {color: '#999999'}})),
       data: nodes.map((node, i) => ({
@@ -31,6 +29,8 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
       })),
     }],
   }).getDom().style.height = '560px';
+  const circles = nodeUnit && `Largest circle: ${numberText(mostNode)} ${nodeUnit}. `;
+  if (!edgeScale) element(section, 'p', 'caption', `${circles}Widest line: ${numberText(mostEdge)} ${edgeUnit}.`);
   const key = element(section, 'div', 'key');
   for (const [i, colour] of edgeScale ? speedColours.entries() : []) {
     element(key, 'span', '', `${i < 4 ? 'under' : 'over'} ${numberText(edgeScale * Math.min(i + 1, 4) / 5)} ${edgeUnit}`).style.borderColor = colour;

@@ -13,7 +13,7 @@ drawers.picker = (section, {xName, yName, x, isTime, choices}) => {
   const points = values => values.map((value, k) => [xs[k], value]);
   const drawn = chart(section, {
     useUTC: true,  // the times are already local
-    grid: {...margins, top: 52, bottom: isTime ? 76 : 48},
+    grid: {...margins, bottom: isTime ? 76 : 48},
     legend: {top: 0},
     tooltip: {trigger: 'axis'},
     dataZoom: isTime ? [{type: 'slider', height: 18, bottom: 8, showDataShadow: false, showDetail: false, startValue: xs.at(-1) - 336 * Math.max(xs[1] - xs[0] || 0, 36e5)}] : [],
@@ -23,14 +23,19 @@ drawers.picker = (section, {xName, yName, x, isTime, choices}) => {
   });
   list.oninput = () => {
     const {series, low, high} = choices[list.selectedIndex];
+    // A line through one value would not show.
+    const isLone = values => values.filter(value => value !== null).length < 4;
     const lines = series.map((one, i) => ({
-      name: one.name, type: 'line', showSymbol: false, color: palette[i % palette.length], data: points(one.values),
+      name: one.name, type: 'line', showSymbol: isLone(one.values), symbol: 'circle', symbolSize: 8, color: palette[i % palette.length], data: points(one.values),
       lineStyle: {width: 1.6, type: i < 4 ? 'solid' : 'dashed'},
     }));
-    const edge = {type: 'line', stack: 'band', showSymbol: false, lineStyle: {width: 0}, tooltip: {show: false}, silent: true};
+    const edge = {type: 'line', stack: 'band', showSymbol: isLone(low), symbol: 'rect', symbolSize: [12, 3], color: '#b7d7ea', lineStyle: {width: 0}, tooltip: {show: false}, silent: true};
     const band = [{...edge, data: points(low)},
-      {...edge, name: '80% interval', color: '#b7d7ea', areaStyle: {opacity: 0.7}, z: 1, data: points(high.map((value, k) => value === null ? null : value - low[k]))}];
-    drawn.setOption({series: low.length ? [...lines, ...band] : lines}, {replaceMerge: 'series'});
+      {...edge, name: '80% interval', areaStyle: {opacity: 0.7}, z: 1, data: points(high.map((value, k) => value === null ? null : value - low[k]))}];
+    const shown = low.length ? [...lines, ...band] : lines;
+    const top = 20 + legendHeight(section, shown.flatMap(one => one.name ?? []));
+    drawn.getDom().style.height = `${300 + top}px`;
+    drawn.setOption({grid: {top}, series: shown}, {replaceMerge: 'series'});
   };
   if (choices.length) list.oninput();
 };
@@ -54,15 +59,15 @@ drawers.paths.isWide = true;
 
 drawers.heatTable = (section, {xName, yName, unit, columns, rows}) => {
   const most = largest(rows.map(row => largest(row.values)));
-  const drawn = chart(section, {
+  const drawn = chart(rows.length > 100 ? element(section, 'div', 'scroll') : section, {
     grid: {left: 30, right: 16, top: 8, bottom: 84},
     tooltip: {formatter: ({value: [x, y]}) => `${rows[y].name}\n${columns[x]}: ${numberText(rows[y].values[x])} ${unit}`},
     xAxis: axis(xName, {type: 'category', data: columns, axisLabel: {hideOverlap: true}}),
-    yAxis: {type: 'category', name: yName, nameLocation: 'middle', inverse: true, data: rows.map(row => row.name), axisLabel: {width: Math.min(170, section.clientWidth / 4), overflow: 'truncate', fontSize: 11}},
+    yAxis: {type: 'category', name: yName, nameLocation: 'middle', inverse: true, data: rows.map(row => row.name), axisLabel: {interval: 0, width: Math.min(170, section.clientWidth / 4), overflow: 'truncate', fontSize: 11}},
     visualMap: {...colourScale(most, unit, 2), max: Math.sqrt(most) || 1, formatter: value => numberText(value ** 2)},
     series: [{type: 'heatmap', progressive: 0, data: rows.flatMap((row, y) => row.values.flatMap((value, x) => value === null ? [] : [[x, y, Math.sqrt(value)]]))}],
   });
-  drawn.getDom().style.height = `${Math.min(640, 120 + 16 * rows.length)}px`;
+  drawn.getDom().style.height = `${120 + 13 * rows.length}px`;
 };
 drawers.heatTable.isWide = true;
 

@@ -18,8 +18,9 @@ class replay : public position_source {
       : trips_(feed.trip_ids), routes_(feed.route_ids), parts_(job.context), speed_(job.args.number("speed")) {
     auto const from = std::max(instant_of(job.args, "from", feed.timezone).value_or(0), resume_at + 1);
     end_ = instant_of(job.args, "to", feed.timezone).value_or(-1);
-    std::uint32_t first = -1, last = 0;
+    std::uint32_t first = -1, last = 0, earliest = -1, latest = 0;
     auto const add = [&](eta::position_report const& one) {
+      earliest = std::min(earliest, one.time), latest = std::max(latest, one.time);
       if (one.time < from || one.time > end_) return;
       parts_.add(one.time / seconds_per_hour % partition_count, one);
       hours_.insert(hours_.end(), one.time / seconds_per_hour);
@@ -30,7 +31,9 @@ class replay : public position_source {
     job.files.require_columns_used();
     job.context.record(std::move(log));
     if (last == 0 && resume_at == 0)
-      throw call_error("no position lies between --from and --to", "Widen them, or leave them out.");
+      throw call_error("no position lies between --from and --to",
+                       std::format("They run from {} to {}.", local_text(earliest, feed.timezone),
+                                   local_text(latest, feed.timezone)));
     end_ = job.args.has("to") ? end_ : std::max(last, resume_at);
     now_ = last != 0 ? first - 1 : resume_at;
     due_ = now_ + 1;
