@@ -5,7 +5,7 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
   const mostNode = size(nodes.map(node => node.value)), mostEdge = size(edges.map(edge => edge.value));
   // ECharts nudges a level line by half a unit, so units must be far smaller than pixels.
   const zoom = 1e6 / size(nodes.flatMap(node => [node.x, node.y]));
-  const named = new Set([...nodes].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, nodeUnit ? 12 : 0));
+  const named = new Set([...nodes].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, nodeUnit ? 5 : 0));
   // From slow and dark red to quick and blue, which colour-blind readers can tell apart.
   const speedColours = ['#a50026', '#f46d43', '#e6b800', '#74add1', '#313695'];
   const step = value => Math.min(4, Math.floor(5 * value / edgeScale));
