@@ -47,7 +47,7 @@ JOBS = {
     "eta linear": (
         "arrivals.csv",
         "stop_id",
-        lambda rows, **more: tripcast.eta.fit(rows, gtfs="gtfs", method="linear", **more).predict(
+        lambda rows, **more: tripcast.eta.fit(rows, timezone="Europe/Berlin", method="linear", **more).predict(
             rows, from_="2025-03-06T22:00"
         ),
         0,
