@@ -18,6 +18,13 @@ bool is_exponent_form(std::string_view id) {
          parse_number(id, id[1] == ',' ? ',' : '.');
 }
 
+// May answer no for the last, short batch.
+bool has_no_null(column_view cells, std::size_t rows) {
+  if (cells.validity == nullptr) return true;
+  return rows % 64 == 0 &&
+         std::ranges::all_of(std::span(cells.validity, rows / 64), [](std::uint64_t bits) { return ~bits == 0; });
+}
+
 epoch_seconds whole_seconds(std::int64_t microseconds) {
   return microseconds / 1'000'000 - (microseconds % 1'000'000 < 0 ? 1 : 0);
 }
@@ -54,6 +61,11 @@ std::string column_decoder::shown(column_view cells, std::size_t row) const {
 
 void column_decoder::decode_numbers(column_view cells, std::span<double> values, std::span<cell_state> states) {
   bool const is_hour = role_.kind == value_kind::hour;
+  if (storage_ == storage::integer && !is_hour && has_no_null(cells, values.size())) {
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = static_cast<double>(cells.integer(row));
+    std::ranges::fill(states, cell_state::fine);
+    return;
+  }
   for (std::size_t row = 0; row < values.size(); ++row) {
     double value = no_number;
     if (cells.is_null(row)) {
@@ -91,7 +103,13 @@ std::optional<moment> column_decoder::moment_in(column_view cells, std::size_t r
 
 void column_decoder::decode_times(column_view cells, std::span<epoch_seconds> values, std::span<cell_state> states,
                                   column_decoder* dates, column_view date_cells) {
+  bool const are_numbers =
+      dates == nullptr && storage_ != storage::text && storage_ != storage::real && has_no_null(cells, values.size());
   for (std::size_t row = 0; row < values.size(); ++row) {
+    if (are_numbers && row > 0 && cells.integer(row) == cells.integer(row - 1)) {  // tables often go slot by slot
+      values[row] = values[row - 1], states[row] = states[row - 1];
+      continue;
+    }
     auto found = dates != nullptr ? dates->moment_in(date_cells, row) : moment_in(cells, row);
     if (found && dates != nullptr) {
       auto const clock = parse_clock(trimmed(cells.text(row)));
@@ -116,6 +134,10 @@ void column_decoder::decode_times(column_view cells, std::span<epoch_seconds> va
 }
 
 void column_decoder::check_ids(column_view cells, std::span<cell_state> states) const {
+  if (storage_ == storage::integer && has_no_null(cells, states.size())) {
+    std::ranges::fill(states, cell_state::fine);
+    return;
+  }
   for (std::size_t row = 0; row < states.size(); ++row) {
     states[row] = is_blank_at(cells, row) ? cell_state::blank : cell_state::fine;
   }
@@ -162,7 +184,6 @@ void column_decoder::decode_ids(column_view cells, std::span<std::size_t const> 
     auto const row = rows[i];
     if (role_.may_be_blank && is_blank_at(cells, row)) {
       ids[i] = no_id;
-
     } else if (storage_ == storage::integer) {
       ids[i] = role_.pool->add_number(cells.integer(row));
     } else if (storage_ != storage::text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <numeric>
 
 #include "core/files.h"
 #include "core/text.h"
@@ -180,12 +181,15 @@ class table_reader::open_file {
     for (std::size_t slot = 0; slot < fields_.size(); ++slot) {
       if (role_at(slot).may_be_unreadable) continue;
       auto const worst_allowed = role_at(slot).may_be_blank ? cell_state::blank : cell_state::fine;
-      auto const& states = fields_[slot].states;
-      for (std::size_t row = 0; row < states.size(); ++row) faulty_[row] |= states[row] > worst_allowed ? 1 : 0;
+      std::span const states = fields_[slot].states;
+      char* __restrict const faulty = faulty_.data();  // or each store might change the vectors themselves
+      for (std::size_t row = 0; row < states.size(); ++row) faulty[row] |= states[row] > worst_allowed ? 1 : 0;
     }
     auto const spare = table.is_text() ? rows_->column(spare_slot_) : column_view{};
-    kept_.clear();
-    for (std::size_t row = 0; row < faulty_.size(); ++row) {
+    bool const keeps_all = !table.is_text() && !std::string_view(faulty_).contains('\1');
+    kept_.resize(keeps_all ? faulty_.size() : 0);
+    std::ranges::iota(kept_, 0UZ);
+    for (std::size_t row = kept_.size(); row < faulty_.size(); ++row) {
       if (table.is_text() && !trimmed(spare.text(row)).empty()) {
         count_unreadable("more fields than the header", std::format("row {}", rows_read_ + row + 1));
       } else if (faulty_[row] != 0) {
