@@ -27,7 +27,7 @@ add_compile_options(
   -fno-math-errno -fno-semantic-interposition)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER engine_sources EXCLUDE REGEX "/src/(cli/main|python/.*|io/formats/.*)\\.cpp$")
+list(FILTER engine_sources EXCLUDE REGEX "/src/(cli/main|python/.*|io/formats/.*|learn/onednn/.*)\\.cpp$")
 add_library(tripcast_engine SHARED ${engine_sources})
 set_target_properties(tripcast_engine PROPERTIES OUTPUT_NAME tripcast)
 target_link_options(tripcast_engine PRIVATE LINKER:-Bsymbolic-functions)
@@ -40,15 +40,18 @@ compile_by_folder(tripcast_engine)
 set_source_files_properties(src/learn/kernels.cpp src/io/http_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 embed_assets(tripcast_engine)
 
+# These two are loaded on first use.
 file(GLOB format_sources CONFIGURE_DEPENDS src/io/formats/*.cpp)
 add_library(tripcast_formats MODULE ${format_sources})
-set_target_properties(tripcast_formats PROPERTIES INSTALL_RPATH $ORIGIN)
 target_link_libraries(tripcast_formats PRIVATE tripcast_engine GDAL::GDAL ${hdf5_library})
 compile_by_folder(tripcast_formats)
+add_library(tripcast_onednn MODULE src/learn/onednn/product.cpp)
+target_link_libraries(tripcast_onednn PRIVATE tripcast_engine ${dnnl_library} OpenMP::OpenMP_CXX)
+set_target_properties(tripcast_formats tripcast_onednn PROPERTIES INSTALL_RPATH $ORIGIN)
 
 add_executable(tripcast src/cli/main.cpp)
 target_link_libraries(tripcast PRIVATE tripcast_engine)
-add_dependencies(tripcast tripcast_formats)
+add_dependencies(tripcast tripcast_formats tripcast_onednn)
 
 include(cmake/python.cmake)
 include(cmake/install.cmake)

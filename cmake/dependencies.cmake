@@ -8,14 +8,15 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(GDAL CONFIG REQUIRED)
 find_library(hdf5_library hdf5 REQUIRED)
+find_library(dnnl_library dnnl REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(tripcast_dependencies INTERFACE)
 target_link_libraries(tripcast_dependencies INTERFACE
-  CLI11::CLI11 Eigen3::Eigen  hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+  CLI11::CLI11 Eigen3::Eigen hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-foreach(name duckdb _lightgbm dnnl uchardet iconv archive z curl)
+foreach(name duckdb _lightgbm uchardet iconv archive z curl)
   find_library(${name}_library ${name} REQUIRED)
   target_link_libraries(tripcast_dependencies INTERFACE ${${name}_library})
 endforeach()

@@ -10,7 +10,7 @@ else()
 endif()
 set_target_properties(tripcast PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 
-install(TARGETS tripcast_engine tripcast_formats DESTINATION ${prefix}lib)
+install(TARGETS tripcast_engine tripcast_formats tripcast_onednn DESTINATION ${prefix}lib)
 install(TARGETS _native DESTINATION ${package_folder})
 install(DIRECTORY ${package}/ DESTINATION ${package_folder} FILES_MATCHING REGEX "\\.(py|pyi|typed)$")
 install(DIRECTORY src/ DESTINATION ${prefix}include/tripcast FILES_MATCHING PATTERN *.h)
