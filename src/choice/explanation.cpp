@@ -14,7 +14,7 @@ namespace {
 std::string verdict(double preference) {
   double const lead = std::abs(preference - 0.5);
   return lead < 0.07 ? "neither is preferred"
-                     : std::format("{} is {}preferred", preference > 0.5 ? 'B' : 'A',
+                     : std::format("{} is {}preferred", preference > 0.5 ? "it" : "the first",
                                    lead > 0.35   ? "strongly "
                                    : lead < 0.17 ? "slightly "
                                                  : "");
@@ -83,8 +83,8 @@ std::vector<spoken_rule> strongest_rules(model::segment const& fitted, survey co
     std::vector<std::string> parts;
     for (auto const& [input, place] : std::views::zip(inputs, places))
       parts.push_back(comparison_words(cases.terms.attributes[input.attribute], place, input.after.size()));
-    rules.emplace_back(std::format("If B is {}, {}.", join(parts, " and "), verdict(mean.value())), mean.value(),
-                       mean.weight);
+    rules.emplace_back(std::format("If the second is {}, {}.", join(parts, " and "), verdict(mean.value())),
+                       mean.value(), mean.weight);
   }
   std::ranges::stable_sort(rules, std::greater{}, &spoken_rule::cases);
   rules.resize(std::min(rules.size(), most_rules));

@@ -15,7 +15,6 @@ guidance guidance_from(logit const& plain, survey const& cases) {
   guidance guide{cases.terms.directions};
   for (std::size_t k = 0; k < guide.directions.size(); ++k) {
     auto& direction = guide.directions[k];
-
     if (direction == 0) direction = plain.estimates[k] > 0 ? 1 : -1;
   }
   running_mean effect;

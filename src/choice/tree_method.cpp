@@ -127,6 +127,7 @@ shared_method fit_trees(survey const& cases, survey const& validation, method co
                                    .leaves = 8,
                                    .bins = 31,
                                    .least_leaf_rows = 40,
+                                   .binning_rows = 4000,
                                    .input_share = 0.35,
                                    .ridge = 20,
                                    .has_random_cuts = true,

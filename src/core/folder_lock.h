@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <system_error>
 
 namespace tripcast {
 
@@ -14,11 +15,13 @@ class folder_lock {
   folder_lock& operator=(folder_lock const&) = delete;
   ~folder_lock();
 
-  bool is_held() const { return is_held_; }
+  bool is_held() const { return !failure_; }
+  // operation_would_block if another process has it.
+  std::error_code failure() const { return failure_; }
 
  private:
   int descriptor_;
-  bool is_held_;
+  std::error_code failure_;
 };
 
 }  // namespace tripcast

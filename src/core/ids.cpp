@@ -39,7 +39,7 @@ id_index id_pool::add(std::string_view name) {
 
 id_index id_pool::spell_and_add(std::int64_t number) {
   auto const index = add(std::to_string(number));
-  if (number < 0 || number >= 1 << 22) return index;
+  if (number < 0 || number >= small_numbers) return index;
   if (number >= std::ssize(by_number_)) by_number_.resize(2 * number + 1, no_id);
   return by_number_[number] = index;
 }

@@ -19,6 +19,8 @@ bool id_before(std::string_view a, std::string_view b);
 // Turns text ids into dense indices, in order of first appearance.
 class id_pool {
  public:
+  static constexpr std::int64_t small_numbers = 1 << 22;  // ids below this are found by their value
+
   id_pool() = default;
   explicit id_pool(std::span<std::string const> names);
 

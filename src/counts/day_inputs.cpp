@@ -49,16 +49,31 @@ void day_inputs::save(model_file& file) const {
   file.header["events"] = events;
 }
 
+float day_inputs::quantity::departure(epoch_day day, double value) const {
+  return static_cast<float>(value - usual.at(civil(day).month - 1)) / spread;
+}
+
+std::vector<std::string> day_inputs::often_capped(day_facts const& facts, epoch_day first, epoch_day end) const {
+  std::vector<std::string> names;
+  for (auto const& one : weather) {
+    auto const known = facts.weather.find(one.name);
+    if (known == facts.weather.end()) continue;
+    std::ranges::subrange const days(known->second.lower_bound(first), known->second.lower_bound(end));
+    auto const is_capped = [&](auto const& day) {
+      return std::abs(one.departure(day.first, day.second)) > most_spreads;
+    };
+    if (5 * std::ranges::count_if(days, is_capped) > std::ranges::distance(days)) names.push_back(one.name);
+  }
+  return names;
+}
+
 std::vector<float> day_inputs::on(epoch_day day, day_facts const& facts) const {
   std::vector<float> values;
   values.reserve(size());
-  for (auto const& [name, usual, spread] : weather) {
-    auto const known = facts.weather.find(name);
+  for (auto const& one : weather) {
+    auto const known = facts.weather.find(one.name);
     bool const is_known = known != facts.weather.end() && known->second.contains(day);
-    values.push_back(
-        is_known ? std::clamp(static_cast<float>(known->second.at(day) - usual.at(civil(day).month - 1)) / spread,
-                              -3.0F, 3.0F)
-                 : 0);
+    values.push_back(is_known ? std::clamp(one.departure(day, known->second.at(day)), -most_spreads, most_spreads) : 0);
   }
   auto const today = facts.events.find(day);
   for (auto const& name : events)

@@ -12,16 +12,18 @@ namespace {
 constexpr std::array<std::uint32_t, 4> levels{7, 31, 12, 2};  // of the calendar's inputs
 constexpr std::uint32_t one_hot_size = 7 + 31 + 12 + 2;
 
-learn::sparse_row one_hot(learn::input_matrix const& days, std::size_t day) {
-  learn::sparse_row row;
-  row.reserve(days.columns);
-  for (std::uint32_t j = 0, first = 0; j < days.columns; ++j) {
-    float const value = days.row(day)[j];
-    row.push_back(j < levels.size() ? learn::sparse_entry{first + static_cast<std::uint32_t>(value), 1}
-                                    : learn::sparse_entry{first, value});
-    first += j < levels.size() ? levels.at(j) : 1;
+std::vector<learn::sparse_row> one_hot(learn::input_matrix const& days) {
+  std::vector<learn::sparse_row> rows(days.rows);
+  for (std::size_t day = 0; day < days.rows; ++day) {
+    rows[day].reserve(days.columns);
+    for (std::uint32_t j = 0, first = 0; j < days.columns; ++j) {
+      float const value = days.row(day)[j];
+      rows[day].push_back(j < levels.size() ? learn::sparse_entry{first + static_cast<std::uint32_t>(value), 1}
+                                            : learn::sparse_entry{first, value});
+      first += j < levels.size() ? levels.at(j) : 1;
+    }
   }
-  return row;
+  return rows;
 }
 
 }  // namespace
@@ -47,9 +49,7 @@ pattern_classifier::pattern_classifier(classifier_kind kind, learn::examples con
         context);
     return;
   }
-  std::vector<learn::sparse_row> rows(days.size());
-  for (std::size_t i = 0; i < days.size(); ++i) rows[i] = one_hot(days.x, i);
-  softmax_ = learn::fit_softmax(rows, std::vector<int>(days.y.begin(), days.y.end()),
+  softmax_ = learn::fit_softmax(one_hot(days.x), std::vector<int>(days.y.begin(), days.y.end()),
                                 one_hot_size + days.x.columns - levels.size(), patterns, 0.5);
 }
 
@@ -69,10 +69,9 @@ void pattern_classifier::save(model_file& file) const {
 }
 
 std::vector<int> pattern_classifier::classify(learn::input_matrix const& days) const {
-  auto shares = forest_.trees.empty() ? std::vector<float>() : forest_.predict(days);
+  auto const shares = forest_.trees.empty() ? softmax_.probabilities(one_hot(days)) : forest_.predict(days);
   std::vector<int> labels(days.rows);
   for (std::size_t i = 0; i < days.rows; ++i) {
-    if (forest_.trees.empty()) std::ranges::copy(softmax_.probabilities(one_hot(days, i)), std::back_inserter(shares));
     std::span const own(&shares[i * patterns_], patterns_);
     labels[i] = static_cast<int>(std::ranges::max_element(own) - own.begin());
   }

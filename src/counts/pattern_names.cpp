@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "core/text.h"
@@ -31,16 +32,14 @@ std::string in_words(std::vector<std::string> const& parts) {
 
 // Those whose share of their days in the pattern is near the highest share.
 std::vector<bool> typical(std::vector<double> const& own, std::vector<double> const& all) {
-  double most = 0;
-  for (std::size_t i = 0; i < own.size(); ++i) most = std::max(most, own[i] / (all[i] + 1));
-  std::vector<bool> marked(own.size());
-  for (std::size_t i = 0; i < own.size(); ++i) marked[i] = own[i] > 0 && own[i] / (all[i] + 1) >= 0.4 * most;
-  // One that falls just short of those is not left out for it.
+  std::vector<double> shares(own.size());
+  std::ranges::transform(own, all, shares.begin(), [](double days, double of) { return days / (of + 1); });
+  double const most = std::ranges::max(shares);
   double least = most;
-  for (std::size_t i = 0; i < own.size(); ++i) least = marked[i] ? std::min(least, own[i] / (all[i] + 1)) : least;
-  for (std::size_t i = 0; i < own.size(); ++i)
-    marked[i] = own[i] > 0 && own[i] / (all[i] + 1) >= std::min(0.4 * most, 0.75 * least);
-  return marked;
+  for (double const share : shares) least = share >= 0.4 * most ? std::min(least, share) : least;
+  // One that falls just short of those is not left out for it.
+  double const enough = std::min(0.4 * most, 0.75 * least);
+  return {std::from_range, shares | std::views::transform([&](double share) { return share > 0 && share >= enough; })};
 }
 
 std::string name_of(int label, day_patterns const& patterns, calendar const& days) {

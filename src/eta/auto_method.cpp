@@ -102,9 +102,8 @@ class auto_forecaster : public forecaster {
 
   // A saved model may use only the first inputs.
   explicit auto_forecaster(model_file const& file)
-      : weights_(file.get<float>("linear")), trees_(learn::tree_ensemble::load(file, "trees")) {
-    model_file::check(weights_.size() <= linear_inputs && trees_.cuts.size() <= inputs, "inputs");
-    trees_.cuts.resize(inputs);
+      : weights_(file.get<float>("linear")), trees_(learn::tree_ensemble::load(file, "trees", inputs)) {
+    model_file::check(weights_.size() <= linear_inputs, "inputs");
   }
 
   int rounds() const { return static_cast<int>(trees_.trees.size()); }

@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "core/random.h"
+#include "core/text.h"
 
 namespace tripcast::eta {
 namespace {
@@ -73,18 +74,20 @@ double method_score::benchmark() const {
   return mean.value();
 }
 
-std::uint32_t default_test_start(run_table const& table) {
-  std::set<epoch_day> days;
-  for (auto const& run : table.runs) days.insert(run.day);
-  auto const first_day =
-      days.size() >= 4 ? *std::prev(days.end(), std::lround(static_cast<double>(days.size()) / 4)) : *days.begin();
+std::uint32_t test_start(run_table const& table, std::optional<int> test_days) {
+  std::set const days(std::from_range, table.runs | std::views::transform(&run_table::run::day));
+  if (test_days >= std::ssize(days))
+    throw input_error("", "the arrivals have only " + counted(days.size(), "service day"),
+                      "Give fewer --test-days, or --from.");
+  if (!test_days && days.size() >= 4) test_days = std::lround(static_cast<double>(days.size()) / 4);
+  auto const first_day = test_days ? *std::prev(days.end(), *test_days) : *days.begin();
   std::vector<double> known;
   for (auto const& run : table.runs) {
     for (auto const& call : table.calls_of(run)) {
       if (call.known != 0 && run.day >= first_day) known.push_back(call.known);
     }
   }
-  return static_cast<std::uint32_t>(std::ceil(or_else(quantile(known, days.size() >= 4 ? 0 : 0.75), 0.0)));
+  return static_cast<std::uint32_t>(std::ceil(or_else(quantile(known, test_days ? 0 : 0.75), 0.0)));
 }
 
 std::vector<method_score> score_methods(run_table const& table, std::uint32_t from,
@@ -103,7 +106,7 @@ std::vector<method_score> score_methods(run_table const& table, std::uint32_t fr
     scores.push_back({.name = name,
                       .by_route = std::vector<error_tally>(table.routes.size()),
                       .by_link = std::vector<error_tally>(table.links.size())});
-  replay later(table, *past.history, from);
+  replay later(table, *past.history, {from});
   for (auto batches = later.next_batches(8); !batches.empty(); batches = later.next_batches(8)) {
     context.progress("Replaying the test days", later.share_done());
     parallel_for(context, scores.size(), [&](std::size_t i) {

@@ -28,8 +28,9 @@ struct method_score {
   void add_to_benchmark(float horizon, float late);
 };
 
-// The last quarter of the service days or, with fewer than four, of the passages.
-std::uint32_t default_test_start(run_table const& table);
+// The start of the last `test_days` service days. By default they are a quarter of the days or, with fewer than four,
+// of the passages.
+std::uint32_t test_start(run_table const& table, std::optional<int> test_days);
 
 // Fits on what was known before `from`, and replays the rest. If there is a timetable, it and timetable + delay come
 // last.

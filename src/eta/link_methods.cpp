@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.h"
 #include "eta/link_lstm.h"
 #include "learn/boosting.h"
 #include "learn/linear_regression.h"
@@ -21,19 +22,18 @@ class link_forecaster : public forecaster {
     if (method_ == "lstm-base") {
       for (auto const input : forecast_batch::other_routes) scales_.scale[input] = 0;
     }
-    auto const x = standardised(data.batch);
     if (method_.starts_with("lstm")) {
-      lstm_ = train_lstm(data, x, context);
+      lstm_ = train_lstm(data, standardised(data.batch), context);
       return;
     }
-    auto const [training, validation] = link_examples(data, x);
+    auto const [training, validation] = link_examples(data, context);
     if (method_ == "linear") weights_ = learn::fit_least_squares(training, 1e-3);
     if (method_ == "lightgbm")
       trees_ = learn::fit_boosting(
           training, validation,
           {.rate = 0.1, .most_rounds = 150, .patience = 10, .leaves = 31, .bins = 63, .least_leaf_rows = 300}, context);
     if (method_ == "ann") {
-      network_ = learn::fit_network(learn::dense_layers(x.columns, std::array{64U}), training, validation,
+      network_ = learn::fit_network(learn::dense_layers(training.x.columns, std::array{64U}), training, validation,
                                     {.steps = std::clamp<std::size_t>(training.size() / 64, 50, 4000)}, context);
     }
   }
@@ -70,29 +70,39 @@ class link_forecaster : public forecaster {
 
  private:
   // With a constant last.
+  void standardise(float const* inputs, float* __restrict row) const {
+    for (std::size_t j = 0; j < forecast_batch::link_inputs; ++j)
+      row[j] = std::min(std::max((inputs[j] - scales_.mean[j]) * scales_.scale[j], -6.0F), 6.0F);
+    row[forecast_batch::link_inputs] = 1;
+  }
+
   learn::input_matrix standardised(forecast_batch const& batch) const {
     learn::input_matrix x(batch.x.rows, forecast_batch::link_inputs + 1);
-    for (std::size_t i = 0; i < x.rows; ++i) {
-      for (std::size_t j = 0; j < forecast_batch::link_inputs; ++j)
-        x.row(i)[j] = std::clamp((batch.x.row(i)[j] - scales_.mean[j]) * scales_.scale[j], -6.0F, 6.0F);
-      x.row(i)[forecast_batch::link_inputs] = 1;
-    }
+    for (std::size_t i = 0; i < x.rows; ++i) standardise(batch.x.row(i), x.row(i));
     return x;
   }
 
   // For training, and the latest tenth for validation.
-  static std::pair<learn::examples, learn::examples> link_examples(replayed const& data, learn::input_matrix const& x) {
-    std::array<learn::examples, 2> parts{{{{0, x.columns}}, {{0, x.columns}}}};
-    for (std::size_t row = 0; row < x.rows; ++row) {
-      if (std::isnan(data.took[row])) continue;
-      auto& part = parts.at(10 * row > 9 * x.rows && x.rows > 100 ? 1 : 0);
-      float const usual = data.batch.x.row(row)[forecast_batch::usual];
-      part.x.values.insert(part.x.values.end(), x.row(row), x.row(row) + x.columns);
-      part.y.push_back(std::min(data.took[row] - usual, usual + 60) / unit_seconds);
-      part.weight.push_back(1);
-      ++part.x.rows;
+  std::array<learn::examples, 2> link_examples(replayed const& data, run_context const& context) const {
+    auto const& inputs = data.batch.x;
+    std::array<std::vector<std::size_t>, 2> rows;
+    for (std::size_t row = 0; row < inputs.rows; ++row) {
+      if (!std::isnan(data.took[row])) rows.at(10 * row > 9 * inputs.rows && inputs.rows > 100 ? 1 : 0).push_back(row);
     }
-    return {std::move(parts[0]), std::move(parts[1])};
+    auto const examples_of = [&](std::span<std::size_t const> own) {
+      learn::examples part{{own.size(), forecast_batch::link_inputs + 1},
+                           std::vector<float>(own.size()),
+                           std::vector<float>(own.size(), 1)};
+      parallel_blocks(context, own.size(), 4096, [&](std::size_t begin, std::size_t end) {
+        for (auto i = begin; i < end; ++i) {
+          float const usual = inputs.row(own[i])[forecast_batch::usual];
+          standardise(inputs.row(own[i]), part.x.row(i));
+          part.y[i] = std::min(data.took[own[i]] - usual, usual + 60) / unit_seconds;
+        }
+      });
+      return part;
+    };
+    return {examples_of(rows[0]), examples_of(rows[1])};
   }
 
   std::vector<float> excess(forecast_batch const& batch) const {

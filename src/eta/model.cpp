@@ -1,10 +1,12 @@
 #include "eta/model.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 
 #include "core/parallel.h"
+#include "core/partitions.h"
 #include "core/random.h"
 #include "core/statistics.h"
 
@@ -52,6 +54,7 @@ std::vector<std::string> method_names() {
 
 replayed replayed::part(bool held_out) const {
   replayed some;
+  some.batch.x.values.reserve(batch.x.values.size());  // what is never touched takes no memory
   for (std::size_t i = 0; i < batch.forecasts.size(); ++i) {
     if ((is_held_out[i] != 0) != held_out) continue;
     auto const& [run, call, first, end] = batch.forecasts[i];
@@ -125,7 +128,8 @@ error_quantiles::error_quantiles(replayed const& held_out, std::span<float const
   std::set<std::size_t> runs;
   for (auto const& one : held_out.batch.forecasts) runs.insert(one.run);
   for (auto& [ahead, error] : errors) error *= 1 + 4 / static_cast<float>(runs.size() + 4);
-  std::ranges::sort(errors, {}, [](auto const& one) { return one.first; });
+  // Floats that are not negative sort as their bits do.
+  radix_sort(errors, [](auto const& one) { return std::bit_cast<std::uint32_t>(std::max(0.0F, one.first)); });
   std::size_t const count = std::clamp<std::size_t>(errors.size() / 1000, 1, 12);
   for (std::size_t i = 0; i < count; ++i) {
     std::size_t const first = errors.size() * i / count, end = errors.size() * (i + 1) / count;
@@ -202,16 +206,17 @@ std::vector<arrival_forecast> model::forecast(run_table const& table, forecast_b
   return made;
 }
 
-replay::replay(run_table const& table, link_history const& history, std::uint32_t from, std::vector<bool> routes)
-    : table_(table), live_(table, expectations(table, history)), from_(from), routes_(std::move(routes)) {}
+replay::replay(run_table const& table, link_history const& history, replay_scope scope)
+    : table_(table), live_(table, expectations(table, history)), scope_(std::move(scope)) {}
 
 std::vector<forecast_batch> replay::next_batches(std::size_t count) {
   constexpr std::size_t batch_rows = 8192;
   std::vector<forecast_batch> batches;
   std::vector<std::pair<std::size_t, std::size_t>> origins;
   while ((batches.size() < count || batches.back().x.rows < batch_rows) && live_.advance(origins)) {
-    std::erase_if(origins, [&](auto const& one) { return !routes_.empty() && !routes_[table_.runs[one.first].route]; });
-    if (live_.now() < from_ || origins.empty()) continue;
+    auto const& [from, to, routes] = scope_;
+    std::erase_if(origins, [&](auto const& one) { return !routes.empty() && !routes[table_.runs[one.first].route]; });
+    if (live_.now() < from || live_.now() > to || origins.empty()) continue;
     if (batches.empty() || batches.back().x.rows >= batch_rows)
       batches.emplace_back().x.values.reserve((batch_rows + 1024) * forecast_batch::inputs);
     for (auto const& [run, call] : origins) live_.add_forecast(run, call, batches.back());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "eta/forecaster.h"
 
 namespace tripcast::eta {
@@ -57,11 +59,16 @@ struct model {
   std::vector<arrival_forecast> forecast(run_table const& table, forecast_batch const& batch, double quantile) const;
 };
 
-// Replays a table from an instant on, in batches of forecasts in the order of their issue. `routes`, if not empty,
-// marks those to forecast.
+// Which forecasts a replay makes.
+struct replay_scope {
+  std::uint32_t from, to = std::numeric_limits<std::uint32_t>::max();  // the first and last instants of issue
+  std::vector<bool> routes;                                            // all, if empty
+};
+
+// Replays a table, in batches of forecasts in the order of their issue.
 class replay {
  public:
-  replay(run_table const& table, link_history const& history, std::uint32_t from, std::vector<bool> routes = {});
+  replay(run_table const& table, link_history const& history, replay_scope scope);
   // Empty at the end.
   std::vector<forecast_batch> next_batches(std::size_t count);
   double share_done() const { return live_.share_done(); }
@@ -69,8 +76,7 @@ class replay {
  private:
   run_table const& table_;
   live_links live_;
-  std::uint32_t from_;
-  std::vector<bool> routes_;
+  replay_scope scope_;
 };
 
 }  // namespace tripcast::eta

@@ -1,8 +1,10 @@
 #include "io/cell_parser.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
+#include "core/table.h"
 #include "core/text.h"
 #include "io/number_text.h"
 
@@ -40,17 +42,18 @@ void cell_parser::settle_decimal_mark(std::string_view example) {
   if (decimal_mark_ == ',') notes_.emplace_back("numbers have a decimal comma");
 }
 
-std::optional<double> cell_parser::number(std::string_view cell) {
+double cell_parser::number(std::string_view cell) {
   if (decimal_mark_ == 0 && std::ranges::any_of(cell, [](char c) { return c == '.' || c == ','; })) {
-    if (!parse_number(cell, '.') && !parse_number(cell, ',')) return std::nullopt;
+    if (!parse_number(cell, '.') && !parse_number(cell, ',')) return no_number;
     settle_decimal_mark(cell);
   }
-  if (auto const value = parse_number(cell, decimal_mark_ == ',' ? ',' : '.')) return value;
+  if (double const value = decimal_mark_ == ',' ? no_number : plain_number(cell); !std::isnan(value)) return value;
+  if (auto const value = parse_number(cell, decimal_mark_ == ',' ? ',' : '.')) return *value;
   if (parse_number(cell, decimal_mark_ == ',' ? '.' : ',')) {
     throw input_error(table_.name(), in_quotes(cell) + " has another decimal mark than the file's other numbers",
                       "Write all numbers one way.");
   }
-  return std::nullopt;
+  return no_number;
 }
 
 void cell_parser::settle_date_order(std::string_view example, std::size_t column) {

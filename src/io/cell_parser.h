@@ -17,7 +17,8 @@ class cell_parser {
   cell_parser(raw_table const& table, std::size_t first_row, std::vector<std::size_t> number_columns,
               read_options const& options);
 
-  std::optional<double> number(std::string_view cell);
+  // NaN if it is none.
+  double number(std::string_view cell);
   std::optional<moment> time(std::string_view cell, std::size_t column);
 
   std::vector<std::string> const& notes() const { return notes_; }

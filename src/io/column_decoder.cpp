@@ -18,6 +18,17 @@ bool is_exponent_form(std::string_view id) {
          parse_number(id, id[1] == ',' ? ',' : '.');
 }
 
+// The whole number that is spelt just so, or -1. Such an id needs no hashing.
+std::int64_t spelt_number(std::string_view id) {
+  if (id.empty() || id.size() > 18 || (id[0] == '0' && id.size() > 1)) return -1;
+  std::int64_t number = 0;
+  for (char const c : id) {
+    if (!is_digit(c)) return -1;
+    number = 10 * number + (c - '0');
+  }
+  return number;
+}
+
 // May answer no for the last, short batch.
 bool has_no_null(column_view cells, std::size_t rows) {
   if (cells.validity == nullptr) return true;
@@ -75,8 +86,8 @@ void column_decoder::decode_numbers(column_view cells, std::span<double> values,
       value = static_cast<double>(cells.integer(row));
     } else if (storage_ == storage::text) {
       auto const text = trimmed(cells.text(row));
-      auto const found = is_hour ? std::optional<double>(parse_hour(text)) : parser_.number(text);
-      value = (found || role_.kind != value_kind::truth ? found : parse_truth(text)).value_or(no_number);
+      value = is_hour ? std::optional<double>(parse_hour(text)).value_or(no_number) : parser_.number(text);
+      if (std::isnan(value) && role_.kind == value_kind::truth) value = parse_truth(text).value_or(no_number);
     }
     bool const is_fine = is_hour ? value >= 0 && value <= 24 && value == std::floor(value) : std::isfinite(value);
     values[row] = is_fine ? value : no_number;
@@ -170,9 +181,8 @@ void column_decoder::decode_serials(column_view cells, std::span<std::size_t con
       serials[i] = cells.integer(rows[i]);
     } else {
       auto const text = shown(cells, rows[i]);
-      auto const id = id_in(text);
-      bool const is_plain = is_digits(id) && id.size() <= 18 && (id[0] != '0' || id.size() == 1);
-      serials[i] = is_plain ? std::stoll(text) : -1 - std::int64_t{add_text(text)};
+      auto const number = spelt_number(id_in(text));
+      serials[i] = number >= 0 ? number : -1 - std::int64_t{add_text(text)};
     }
   }
 }
@@ -188,6 +198,8 @@ void column_decoder::decode_ids(column_view cells, std::span<std::size_t const> 
       ids[i] = role_.pool->add_number(cells.integer(row));
     } else if (storage_ != storage::text) {
       ids[i] = role_.pool->add(shown(cells, row));
+    } else if (auto const number = spelt_number(cells.text(row)); number >= 0 && number < id_pool::small_numbers) {
+      ids[i] = role_.pool->add_number(number);
     } else if (auto const text = cells.text(row);
                last_id_ < followers_.size() && text == (*role_.pool)[followers_[last_id_]]) {
       ids[i] = last_id_ = followers_[last_id_];

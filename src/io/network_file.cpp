@@ -57,13 +57,11 @@ geo::road_network read_tntp_network(std::filesystem::path const& path, run_conte
   for (std::string whole; std::getline(lines, whole);) {
     if (++line_number == 1 && whole.starts_with("\uFEFF")) whole.erase(0, 3);
     auto line = lower_case(trimmed(whole.substr(0, whole.find_first_of("~;"))));
-    if (line.starts_with("<number of links>"))
-      stated_links = parse_number(trimmed(line.substr(line.find('>') + 1)), '.');
+    auto const stated = [&] { return parse_number(trimmed(line.substr(line.find('>') + 1)), '.'); };
+    if (line.starts_with("<number of links>")) stated_links = stated();
     if (line.starts_with("<number of zones>"))
-      network.stated_zones = static_cast<std::size_t>(
-          std::clamp(parse_number(trimmed(line.substr(line.find('>') + 1)), '.').value_or(0), 0.0, 1e9));
-    if (line.starts_with("<first thru node>"))
-      first_through = parse_number(trimmed(line.substr(line.find('>') + 1)), '.');
+      network.stated_zones = static_cast<std::size_t>(std::clamp(stated().value_or(0), 0.0, 1e9));
+    if (line.starts_with("<first thru node>")) first_through = stated();
     if (line.empty() || line.starts_with('<')) continue;
     std::ranges::replace(line, '\t', ' ');
     auto words = split(line, ' ');

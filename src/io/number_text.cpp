@@ -12,10 +12,8 @@ namespace tripcast::io {
 namespace {
 
 std::optional<double> parse_plain(std::string_view text) {
-  double value = 0;
-  auto const [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return fault == std::errc{} && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value)
-                                                                                          : std::nullopt;
+  double const value = plain_number(text);
+  return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
 bool remove_any(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
@@ -25,6 +23,12 @@ bool remove_any(std::string_view& text, std::initializer_list<std::string_view> 
 }
 
 }  // namespace
+
+double plain_number(std::string_view cell) {
+  double value = 0;
+  auto const [end, fault] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  return fault == std::errc{} && end == cell.data() + cell.size() && std::isfinite(value) ? value : std::nan("");
+}
 
 bool is_blank(std::string_view cell) {
   constexpr std::array words{"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "-", "--", "\\n", "–", "—"};

@@ -8,6 +8,9 @@ namespace tripcast::io {
 // Empty, or one of the usual words for a missing value.
 bool is_blank(std::string_view cell);
 
+// A number as programs write it, with a decimal point and no grouping; NaN for any other text.
+double plain_number(std::string_view cell);
+
 // The number in a cell, if `decimal_mark` ('.' or ',') is the mark. The other one, spaces and apostrophes may
 // group thousands.
 std::optional<double> parse_number(std::string_view cell, char decimal_mark);

@@ -71,8 +71,23 @@ std::optional<std::size_t> by_number(role const& wanted, std::size_t width, sess
 
 }  // namespace
 
-role role::optional() const { return {name, kind, other_names, pool, true, may_be_blank}; }
-role role::or_blank() const { return {name, kind, other_names, pool, is_optional, true}; }
+role role::optional() const {
+  auto copy = *this;
+  copy.is_optional = true;
+  return copy;
+}
+
+role role::or_blank() const {
+  auto copy = *this;
+  copy.may_be_blank = true;
+  return copy;
+}
+
+role role::after(earlier_step step) const {
+  auto copy = *this;
+  copy.made_by = std::move(step);
+  return copy;
+}
 
 role latitude_role() { return {"lat", value_kind::number, {"latitude", "y"}}; }
 role longitude_role() { return {"lon", value_kind::number, {"longitude", "lng", "long", "x"}}; }
@@ -130,26 +145,17 @@ column_layout find_layout(raw_table const& table, std::span<role const> roles, s
   return layout;
 }
 
-namespace {
-
-// For raw data that is given where a table made from it is wanted.
-std::string earlier_step(role const& wanted, std::span<std::string const> header) {
-  auto const has = [&](char const* name) { return std::ranges::contains(header, name, header_key); };
-  if (wanted.name == "service_date" && has("latitude")) return " If these are positions, `eta arrivals` comes first.";
-  if (wanted.name == "origin" && has("card")) return " If these are taps, `metro chain --flows` comes first.";
-  if (wanted.name == "origin" && has("device") && has("lat")) return " If these are GPS fixes, `od trips` comes first.";
-  return "";
-}
-
-}  // namespace
-
 void refuse_missing(role const& wanted, text_row const& header, std::string const& file) {
   std::vector<std::string> names, shown;
   std::ranges::copy_if(header, std::back_inserter(names), [](auto const& name) { return !name.empty(); });
   std::ranges::transform(names, std::back_inserter(shown), in_quotes);
+  auto const& [signs, advice] = wanted.made_by;
+  bool const is_raw = !signs.empty() && std::ranges::all_of(signs, [&](auto const& sign) {
+    return std::ranges::contains(names, sign, header_key);
+  });
   throw input_error(file, std::format("there is no '{}' column among {}", wanted.name, listed(shown)),
                     std::format("Name it with --column {}=HEADER, or by its number from 1.{}{}", wanted.name,
-                                suggestion(wanted.name, names), earlier_step(wanted, names)));
+                                suggestion(wanted.name, names), is_raw ? " " + advice : ""));
 }
 
 }  // namespace tripcast::io

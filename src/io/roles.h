@@ -22,6 +22,12 @@ enum class value_kind {
   any_time,    // instants stay instants
 };
 
+// For raw data that is given where a table made from it is wanted.
+struct earlier_step {
+  std::vector<std::string> signs;  // headers that give the raw data away
+  std::string advice;
+};
+
 // A column that a command wants, whatever the file calls it.
 struct role {
   std::string name;
@@ -32,8 +38,11 @@ struct role {
   bool may_be_blank = false;             // else a row without a value is dropped
   bool may_be_unreadable = false;        // such a cell is blank and counted, and its row is kept
 
+  earlier_step made_by;
+
   role optional() const;
   role or_blank() const;
+  role after(earlier_step step) const;
 };
 
 // Roles that several tools read.

@@ -33,6 +33,12 @@ struct scanner {
     rest.remove_prefix(length);
     return found;
   }
+  bool take(char mark) {
+    bool const is_next = rest.starts_with(mark);
+    if (is_next) rest.remove_prefix(1);
+    return is_next;
+  }
+  // In either case.
   bool take(std::string_view text) {
     bool const is_next =
         rest.size() >= text.size() &&
@@ -41,7 +47,7 @@ struct scanner {
     return is_next;
   }
   void skip_spaces() {
-    while (take(" ") || take("\u202F") || take("\u00A0")) {
+    while (!rest.empty() && (take(' ') || take("\u202F") || take("\u00A0"))) {
     }
   }
 };
@@ -49,13 +55,13 @@ struct scanner {
 std::optional<int> scan_clock(scanner& text) {
   auto [hour, hour_length] = text.number(2);
   scanner::digits minute, second;
-  bool const has_minutes = text.take(":");
+  bool const has_minutes = text.take(':');
   if (has_minutes) minute = text.number(2);
   if (has_minutes && minute.length != 2) return std::nullopt;
-  if (has_minutes && text.take(":")) {
+  if (has_minutes && text.take(':')) {
     second = text.number(2);
     if (second.length != 2) return std::nullopt;
-    if (text.take(".") || text.take(",")) text.number();
+    if (text.take('.') || text.take(',')) text.number();
   }
   text.skip_spaces();
   bool const is_pm = text.take("pm") || text.take("p.m.");
@@ -74,9 +80,9 @@ std::optional<int> scan_clock(scanner& text) {
 std::optional<int> scan_offset(scanner& text) {
   bool const is_utc = text.take("z") || text.take("utc") || text.take("gmt");
   if (is_utc && text.rest.empty()) return 0;
-  int const sign = text.take("+") ? 1 : text.take("-") ? -1 : 0;
+  int const sign = text.take('+') ? 1 : text.take('-') ? -1 : 0;
   auto const hours = text.number(2);
-  text.take(":");
+  text.take(':');
   auto const minutes = text.number(2);
   if (sign == 0 || hours.length == 0 || hours.value > 14 || minutes.value % 15 != 0 || !text.rest.empty()) return {};
   return sign * (hours.value * 3600 + minutes.value * 60);
@@ -110,7 +116,7 @@ std::optional<epoch_day> parse_date(std::string_view cell, date_order order) {
       int const named = month_in(text.word());
       if (named < 0 || (named > 0 && month > 0)) return std::nullopt;
       month += named;
-    } else if (!text.take("-") && !text.take("/") && !text.take(".") && !text.take(" ") && !text.take(",")) {
+    } else if (!text.take('-') && !text.take('/') && !text.take('.') && !text.take(' ') && !text.take(',')) {
       return std::nullopt;
     }
   }
@@ -163,7 +169,8 @@ std::optional<moment> time_from_number(double value) {
   return std::nullopt;
 }
 
-std::optional<moment> parse_time(std::string_view cell, date_order order) {
+// Flattened, since GCC passes each optional through memory, which takes longer than the parsing.
+[[gnu::flatten]] std::optional<moment> parse_time(std::string_view cell, date_order order) {
   auto clock_begin = cell.find(':');
   if (clock_begin == std::string_view::npos) {
     auto const number = parse_number(cell, !cell.contains(',') ? '.' : ',');
@@ -206,6 +213,8 @@ std::optional<int> parse_clock(std::string_view cell) {
   auto const seconds = scan_clock(text);
   return text.rest.empty() ? seconds : std::nullopt;
 }
+
+bool is_date_alone(std::string_view cell) { return parse_date(cell, date_order::unknown).has_value(); }
 
 std::optional<int> parse_hour(std::string_view cell) {
   if (auto const dash = cell.find('-'); dash != std::string_view::npos && dash > 0) {

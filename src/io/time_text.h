@@ -27,6 +27,8 @@ std::optional<moment> time_from_number(double value);
 
 // Seconds from midnight in "8:05", "08:05:30" or "8:05 pm". 24:00 is allowed.
 std::optional<int> parse_clock(std::string_view cell);
+
+bool is_date_alone(std::string_view cell);
 // The hour from 0 to 24 that "8", "08:00" or "8 am" names, or that "08:00-09:00" starts with.
 std::optional<int> parse_hour(std::string_view cell);
 

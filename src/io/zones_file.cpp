@@ -58,18 +58,17 @@ zone_list read_zone_table(std::filesystem::path const& path, session& reading, i
   zone_list list{layout.header, std::vector(layout.header.size(), true)};
   for (auto const& row : all_cells(table, layout, parser, reading)) {
     if (std::ranges::all_of(row, &std::string::empty)) continue;
-    zone_record zone{
-        .centre = {parser.number(row[lat]).value_or(no_number), parser.number(row[lon]).value_or(no_number)}};
+    zone_record zone{.centre = {parser.number(row[lat]), parser.number(row[lon])}};
     if (std::isnan(zone.centre.lat + zone.centre.lon)) {
       ++log.rows;
       log.drop("no position", 1, in_quotes(row[*layout.columns[0]]));
       continue;
     }
     for (std::size_t i = 0; i < row.size(); ++i) {
-      auto const number = i == layout.columns[0] ? std::nullopt : parser.number(row[i]);
+      double const number = i == layout.columns[0] ? no_number : parser.number(row[i]);
       bool const is_code = row[i].size() > 1 && row[i][0] == '0' && is_digits(row[i]);
-      if ((!number && !is_blank(row[i])) || is_code || i == lat || i == lon) list.is_numeric[i] = false;
-      zone.numbers.push_back(number.value_or(no_number));
+      if ((std::isnan(number) && !is_blank(row[i])) || is_code || i == lat || i == lon) list.is_numeric[i] = false;
+      zone.numbers.push_back(number);
       zone.texts.emplace_back(id_in_csv(row[i]));
     }
     list.records.push_back(std::move(zone));

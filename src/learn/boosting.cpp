@@ -32,7 +32,7 @@ std::string parameters(boosting_settings const& settings, run_context const& con
              "bin_construct_sample_cnt={} verbosity=-1",
              settings.objective, settings.rate, settings.leaves, settings.bins, settings.least_leaf_rows,
              settings.input_share, settings.ridge, settings.has_random_cuts, settings.objective == "poisson" ? 2 : 0,
-             context.seed % (1U << 31), context.threads, settings.bins < 32 ? 4000 : 30000) +
+             context.seed % (1U << 31), context.threads, settings.binning_rows) +
          slopes;
 }
 

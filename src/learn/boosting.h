@@ -12,6 +12,7 @@ struct boosting_settings {
   double rate = 0.06;
   int most_rounds = 600, patience = 30;
   int leaves = 63, bins = 255, least_leaf_rows = 20;
+  int binning_rows = 30'000;  // the sample in which the bins are found
   double input_share = 0.8, ridge = 1;
   bool has_random_cuts = false;
   std::vector<int> slopes;  // by input, if not empty: the trees only rise (1) or fall (-1) with it, or are free (0)

@@ -54,28 +54,43 @@ struct regression_sums {
 };
 
 // Weights are mostly small whole numbers, whose logarithms are worth keeping.
+auto const whole_times_log = [] noexcept {
+  std::array<double, 2048> products{};
+  for (std::size_t n = 1; n < products.size(); ++n) products[n] = static_cast<double>(n) * std::log(n);
+  return products;
+}();
+
 double times_its_log(double weight) {
-  static auto const known = [] {
-    std::array<double, 2048> products{};
-    for (std::size_t n = 1; n < products.size(); ++n) products.at(n) = static_cast<double>(n) * std::log(n);
-    return products;
-  }();
-  auto const whole = static_cast<std::size_t>(std::clamp(weight, 0.0, 2047.0));
-  return static_cast<double>(whole) == weight ? known[whole] : weight > 1e-9 ? weight * std::log(weight) : 0;
+  auto const whole = static_cast<int>(std::clamp(weight, 0.0, 2047.0));
+  return whole == weight ? whole_times_log[whole] : weight > 1e-9 ? weight * std::log(weight) : 0;
 }
 
+// Most bins hold few of the classes, so only those are visited.
 struct class_sums {
   std::vector<double> weights;
+  std::uint64_t seen = 0;  // a bit for each class, modulo 64
 
   explicit class_sums(std::size_t classes) : weights(classes) {}
-  void clear() { std::ranges::fill(weights, 0); }
-  void add(drawn_row row) { weights[static_cast<std::size_t>(row.y)] += row.weight; }
+  void each_seen(auto const& visit) const {
+    for (auto bits = seen; bits != 0; bits &= bits - 1) {
+      for (std::size_t k = std::countr_zero(bits); k < weights.size(); k += 64) visit(k);
+    }
+  }
+  void clear() {
+    each_seen([&](std::size_t k) { weights[k] = 0; });
+    seen = 0;
+  }
+  void add(drawn_row row) {
+    auto const k = static_cast<std::uint32_t>(row.y);
+    weights[k] += row.weight, seen |= std::uint64_t{1} << k % 64;
+  }
   void add(class_sums const& other, double sign) {
-    for (std::size_t k = 0; k < weights.size(); ++k) weights[k] += sign * other.weights[k];
+    other.each_seen([&](std::size_t k) { weights[k] += sign * other.weights[k]; });
+    seen |= other.seen;
   }
   double purity() const {
     double total = 0, sum = 0;
-    for (double const weight : weights) total += weight, sum += times_its_log(weight);
+    each_seen([&](std::size_t k) { total += weights[k], sum += times_its_log(weights[k]); });
     return sum - times_its_log(total);
   }
   void write_mean(float* values, double scale) const {

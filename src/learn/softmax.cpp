@@ -9,13 +9,19 @@
 
 namespace tripcast::learn {
 
-std::vector<float> softmax_model::probabilities(sparse_row const& row) const {
-  std::vector<float> shares(classes);
-  add_product(row, weights, shares);
-  float const most = std::ranges::max(shares);
-  float total = 0;
-  for (auto& share : shares) total += share = std::exp(share - most);
-  for (auto& share : shares) share /= total;
+std::vector<float> softmax_model::probabilities(std::span<sparse_row const> rows) const {
+  std::vector<float> shares(rows.size() * classes);
+  auto const of_row = [&](std::size_t i) { return std::span(shares).subspan(i * classes, classes); };
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    add_product(rows[i], weights, of_row(i));
+    float const most = std::ranges::max(of_row(i));
+    for (auto& share : of_row(i)) share -= most;
+  }
+  exp_in_place(shares);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    float const scale = 1 / std::ranges::fold_left(of_row(i), 0.0F, std::plus{});
+    for (auto& share : of_row(i)) share *= scale;
+  }
   return shares;
 }
 
@@ -24,8 +30,9 @@ double softmax_model::loss(std::span<sparse_row const> rows, std::span<int const
   double total = ridge / 2 * std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
   gradient = weights;
   for (auto& slope : gradient) slope *= static_cast<float>(ridge);
+  auto shares = probabilities(rows);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    auto errors = probabilities(rows[i]);
+    float* __restrict const errors = &shares[i * classes];
     total -= std::log(std::max(errors[labels[i]], 1e-30F));
     errors[labels[i]] -= 1;
     for (auto const [input, value] : rows[i]) {

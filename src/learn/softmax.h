@@ -12,7 +12,8 @@ struct softmax_model {
   std::size_t classes = 0;
   std::vector<float> weights;  // [input][class]
 
-  std::vector<float> probabilities(sparse_row const& row) const;
+  // [row][class]
+  std::vector<float> probabilities(std::span<sparse_row const> rows) const;
   // The cross-entropy plus half the squared weights times `ridge`, and its gradient.
   double loss(std::span<sparse_row const> rows, std::span<int const> labels, double ridge,
               std::vector<float>& gradient) const;

@@ -147,4 +147,11 @@ tree_ensemble tree_ensemble::load(model_file const& file, std::string const& nam
   return loaded;
 }
 
+tree_ensemble tree_ensemble::load(model_file const& file, std::string const& name, std::size_t inputs) {
+  auto loaded = load(file, name);
+  model_file::check(loaded.cuts.size() <= inputs, name);
+  loaded.cuts.resize(inputs);
+  return loaded;
+}
+
 }  // namespace tripcast::learn

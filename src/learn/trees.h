@@ -38,6 +38,8 @@ struct tree_ensemble {
 
   void save(model_file& file, std::string const& name) const;
   static tree_ensemble load(model_file const& file, std::string const& name);
+  // For a method that has gained inputs: the saved trees may use only the first of them.
+  static tree_ensemble load(model_file const& file, std::string const& name, std::size_t inputs);
 };
 
 }  // namespace tripcast::learn

@@ -103,11 +103,10 @@ class auto_forecaster : public forecaster {
 
   auto_forecaster(model_file const& file, forecast_settings const& settings) {
     for (int const horizon : settings.horizons) {
-      auto& own = by_horizon_[horizon] = {learn::linear_model::load(file, std::format("linear{}", horizon)),
-                                          learn::tree_ensemble::load(file, std::format("trees{}", horizon))};
-      // A saved model may use only the first inputs.
-      model_file::check(std::max(own.linear.terms.size(), own.trees.cuts.size()) <= pair_inputs::count, "inputs");
-      own.trees.cuts.resize(pair_inputs::count);
+      auto const& own = by_horizon_[horizon] = {
+          learn::linear_model::load(file, std::format("linear{}", horizon)),
+          learn::tree_ensemble::load(file, std::format("trees{}", horizon), pair_inputs::count)};
+      model_file::check(own.linear.terms.size() <= pair_inputs::count, "inputs");
     }
   }
 

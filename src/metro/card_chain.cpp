@@ -24,16 +24,18 @@ std::array<std::uint64_t, 2> habit_keys(tap const& one) {
 }  // namespace
 
 void stop_habits::add(tap const& boarding, id_index destination) {
-  for (auto const key : habit_keys(boarding)) ++counts_[key][destination];
+  for (auto const key : habit_keys(boarding)) ++counts_[{key, destination}];
 }
 
 void stop_habits::finish(line_stops const& stops) {
-  for (auto const& [key, counts] : std::exchange(counts_, {})) {
-    float total = 0;
-    for (auto const& [stop, count] : counts) total += count;
-    auto const best = *std::ranges::min_element(
-        counts, {}, [&](auto const& one) { return std::pair(-one.second, stops.rank(one.first)); });
-    commonest_[key] = {best.first, best.second / (total + 3)};
+  boost::unordered_flat_map<std::uint64_t, float> totals;
+  for (auto const& [trip, count] : counts_) totals[trip.first] += count;
+  for (auto const& [trip, count] : std::exchange(counts_, {})) {
+    auto const [key, stop] = trip;
+    float const share = count / (totals[key] + 3);
+    auto& best = commonest_[key];
+    if (share > best.share || (share == best.share && stops.rank(stop) < stops.rank(best.destination)))
+      best = {stop, share};
   }
 }
 
@@ -120,7 +122,6 @@ float card_chainer::add_habit_votes(std::size_t index) {
   float total = 1.5F;
   auto const add = [&](id_index stop, float weight) {
     weight *= static_cast<float>(static_cast<int>(stop != no_id) & static_cast<int>(stop != from.stop));
-
     found[count++] = stop;
     habit_weights_[stop + 1] += weight, total += weight;
   };
@@ -173,9 +174,8 @@ void card_chainer::decide(std::size_t index) {
   // Habits cannot outweigh a next tap within an easy walk, so they are not even counted.
   bool const is_settled = from.anchors[0].weight > habit_weight + stop_weight;
   float total = doubt;
-  if (!is_settled) {
-    auto const [destination, share] = habits_.commonest(*from.own);
-
+  if (!is_settled && habits_ != nullptr) {
+    auto const [destination, share] = habits_->commonest(*from.own);
     add_vote({destination, stop_weight * (0.2F + share), chain_rule::stop_habit});
     total += add_habit_votes(index);
   }

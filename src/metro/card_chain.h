@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <span>
 
 #include "metro/line_stops.h"
@@ -19,14 +20,15 @@ class stop_habits {
   habit commonest(tap const& boarding) const;
 
  private:
-  std::unordered_map<std::uint64_t, std::unordered_map<id_index, float>> counts_;
-  std::unordered_map<std::uint64_t, habit> commonest_;
+  boost::unordered_flat_map<std::pair<std::uint64_t, id_index>, float> counts_;  // by key and destination
+  boost::unordered_flat_map<std::uint64_t, habit> commonest_;
 };
 
 // Infers the destinations of one card at a time. Each thread needs its own.
 class card_chainer {
  public:
-  card_chainer(line_stops const& stops, stop_habits const& habits, chain_settings const& settings)
+  // Without `habits`, it goes by the neighbouring taps alone.
+  card_chainer(line_stops const& stops, stop_habits const* habits, chain_settings const& settings)
       : stops_(stops), habits_(habits), settings_(settings), habit_weights_(stops.size() + 1) {}
 
   // `taps` are one card's, in order. Exit taps get no trip of their own.
@@ -57,13 +59,13 @@ class card_chainer {
   void number_legs();
 
   line_stops const& stops_;
-  stop_habits const& habits_;
+  stop_habits const* habits_;
   chain_settings const& settings_;
-  std::unordered_map<std::uint64_t, line_stops::alighting> nearest_;
+  boost::unordered_flat_map<std::uint64_t, line_stops::alighting> nearest_;
   std::vector<boarding> boardings_;
   std::vector<vote> votes_;
-  std::vector<float>
-      habit_weights_;  // by one more than the stop, so that no_id has a place; all zero between boardings
+  // By one more than the stop, so that no_id has a place. All are zero between boardings.
+  std::vector<float> habit_weights_;
 };
 
 }  // namespace tripcast::metro

@@ -88,7 +88,7 @@ std::array<id_index, 2> tap_store::home_and_work(std::span<tap const> card) cons
   return {home, commonest(returns, line_stops_)};
 }
 
-chained_part tap_store::chain(std::vector<tap> taps, stop_habits const& habits) const {
+chained_part tap_store::chain(std::vector<tap> taps, stop_habits const* habits) const {
   chained_part part{std::move(taps)};
   part.trips.resize(part.taps.size());
   card_chainer chainer(line_stops_, habits, settings_);
@@ -97,7 +97,7 @@ chained_part tap_store::chain(std::vector<tap> taps, stop_habits const& habits) 
     for (end = first + 1; end < part.taps.size() && part.taps[end].card == card && card != no_integer;) ++end;
     std::span<tap const> const own(&part.taps[first], end - first);
     chainer.chain(own, {&part.trips[first], end - first});
-    if (card != no_integer) part.homes_and_work.push_back(home_and_work(own));
+    if (card != no_integer && habits != nullptr) part.homes_and_work.push_back(home_and_work(own));
   }
   return part;
 }
@@ -145,7 +145,7 @@ void tap_store::finish(std::vector<std::optional<geo::point>> places) {
   std::vector<chained_part> sample(
       std::clamp<std::size_t>(partition_count * enough_taps / (size_ + 1), 1, partition_count));
   parallel_for(
-      context_, sample.size(), [&](std::size_t i) { sample[i] = chain(sorted(parts_.take(i)), {}); },
+      context_, sample.size(), [&](std::size_t i) { sample[i] = chain(sorted(parts_.take(i)), nullptr); },
       "Learning the stops' habits");
   for (auto& part : sample) {
     for (std::size_t i = 0; i < part.taps.size(); ++i) {
@@ -161,7 +161,7 @@ void tap_store::finish(std::vector<std::optional<geo::point>> places) {
 }
 
 chained_part tap_store::take(std::size_t part) {
-  return chain(part < learnt_from_.size() ? std::move(learnt_from_[part]) : sorted(parts_.take(part)), habits_);
+  return chain(part < learnt_from_.size() ? std::move(learnt_from_[part]) : sorted(parts_.take(part)), &habits_);
 }
 
 }  // namespace tripcast::metro

@@ -39,7 +39,7 @@ class tap_store {
   // In a job of parts, every part's findings; this then knows their stops, lines, size and times too.
   std::vector<finding> shared(std::vector<finding> own);
   std::vector<tap> sorted(std::vector<tap> taps) const;
-  chained_part chain(std::vector<tap> taps, stop_habits const& habits) const;
+  chained_part chain(std::vector<tap> taps, stop_habits const* habits) const;
   std::array<id_index, 2> home_and_work(std::span<tap const> card) const;
 
   chain_settings settings_;
@@ -48,7 +48,7 @@ class tap_store {
   partitions<tap> parts_;
   id_partitioner partition_of_{card_names};
   std::size_t size_ = 0;
-  std::unordered_map<std::uint64_t, std::size_t> boardings_;
+  boost::unordered_flat_map<std::uint64_t, std::size_t> boardings_;
   line_stops line_stops_;
   stop_habits habits_;
   std::vector<std::vector<tap>> learnt_from_;  // the first parts, sorted

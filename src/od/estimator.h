@@ -29,6 +29,7 @@ struct method {
   std::string name, description;
   std::unique_ptr<estimator> (*fit)(fit_task const&);
   std::unique_ptr<estimator> (*load)(model_file const&);
+  bool uses_probes = true;
 };
 
 // For a class that is built from a fit_task or from a model_file.

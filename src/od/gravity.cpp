@@ -136,6 +136,10 @@ values gravity_model::estimate(city_data const& city, run_context const& context
   return exp_of(log_trips(city, context), context);
 }
 
-method gravity_method() { return method_of<gravity_model>("gravity", "Poisson gravity model"); }
+method gravity_method() {
+  auto made = method_of<gravity_model>("gravity", "Poisson gravity model");
+  made.uses_probes = false;
+  return made;
+}
 
 }  // namespace tripcast::od

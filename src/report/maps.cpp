@@ -60,8 +60,11 @@ json network_map(network_picture const& picture) {
                               {"category", node.category}});
   }
   for (auto const& edge : picture.edges)
-    block["edges"].push_back(
-        {{"from", edge.from}, {"to", edge.to}, {"value", rounded({&edge.value, 1})[0]}, {"isMarked", edge.is_marked}});
+    block["edges"].push_back({{"from", edge.from},
+                              {"to", edge.to},
+                              {"value", rounded({&edge.value, 1})[0]},
+                              {"isMarked", edge.is_marked},
+                              {"isClosed", edge.is_closed}});
   return block;
 }
 

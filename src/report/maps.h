@@ -26,7 +26,7 @@ struct network_picture {
   struct edge {
     id_index from, to;
     double value;
-    bool is_marked = false;
+    bool is_marked = false, is_closed = false;
   };
 
   std::vector<node> nodes;

@@ -116,6 +116,10 @@ TEST_F(counts_tool, weather_moves_the_forecast_and_a_stray_date_is_dropped) {
   run("counts predict m --weather next.csv --from 2023-07-25 --to 2023-07-26 --out f.csv");
   auto const rows = rows_of("f.csv");
   EXPECT_NEAR(rows[36]["count"].get<double>() / rows[12]["count"].get<double>(), 0.7, 0.06);
+  EXPECT_THAT(said, testing::Not(testing::HasSubstr("capped")));
+  write_text("next.csv", "date,rain\n2023-07-25,0\n2023-07-26,100\n");
+  run("counts predict m --weather next.csv --from 2023-07-25 --to 2023-07-26 --out f.csv");
+  EXPECT_THAT(said, testing::HasSubstr("'rain' is far from what the model was fitted on"));
 }
 
 TEST(counts_measures, match_their_definitions) {

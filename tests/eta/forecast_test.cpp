@@ -65,6 +65,19 @@ TEST_F(eta_tool, every_method_ignores_the_future_and_rises_along_the_trip) {
   EXPECT_LT(rows_of("safe.csv")[300]["arrival"], rows_of("early.csv")[300]["arrival"]);
 }
 
+TEST_F(eta_tool, the_days_to_forecast_and_to_test_on_can_be_chosen) {
+  simulate(3, 6);
+  run("eta fit a.csv --gtfs gtfs --method history --out m");
+  std::string const predict = "eta predict m a.csv --out f.csv --from 2025-03-04 --to ",
+                    evaluate = "eta evaluate a.csv --gtfs gtfs --method history --test-days ";
+  run(predict + "2025-03-04");
+  for (auto const& row : {rows_of("f.csv").front(), rows_of("f.csv").back()})
+    EXPECT_EQ(row["service_date"], "2025-03-04");
+  expect_refusal(predict + "2025-03-03", 2, "--to is before");
+  EXPECT_THAT(run(evaluate + "2")["test_from"].get<std::string>(), testing::StartsWith("2025-03-04"));
+  expect_refusal(evaluate + "3", 3, "only 3 service days");
+}
+
 TEST_F(eta_tool, another_citys_model_or_feed_is_refused) {
   simulate(1, 6);
   run("eta fit a.csv --gtfs gtfs --method history --out m");

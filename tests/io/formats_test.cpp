@@ -48,6 +48,12 @@ TEST_F(formats, what_is_ambiguous_or_wrong_is_refused_with_its_cause) {
   }
 }
 
+TEST_F(formats, ids_of_digits_are_told_apart_by_their_spelling) {
+  write_text("a.csv", "origin,destination,trips\n7,0,1\n07,0,2\n7.0,0,4\n 7,00,8\n12345678,0,16\n");
+  run("od convert a.csv --out b.csv");
+  EXPECT_EQ(read("b.csv"), "origin,destination,trips\n7,0,5\n7,00,8\n07,0,2\n12345678,0,16\n");
+}
+
 TEST_F(formats, utf8_is_never_taken_for_a_code_page) {
   std::string const text = "origin,destination,trips\nKöln,Zoo 🦒,1\n";
   EXPECT_EQ(converted(text), text);

@@ -51,6 +51,16 @@ TEST(learners, a_forest_separates_classes) {
   EXPECT_THAT(shares, testing::Pointwise(testing::FloatNear(0.01F), std::vector<float>{1, 0, 0, 1}));
 }
 
+TEST(learners, a_forest_tells_apart_more_classes_than_a_word_has_bits) {
+  constexpr std::size_t classes = 70, rows = 20 * classes;
+  examples data{{rows, 1}, {}, std::vector<float>(rows, 1)};
+  for (std::size_t i = 0; i < rows; ++i) data.y.push_back(static_cast<float>(i % classes));
+  data.x.values = data.y;
+  auto const shares =
+      fit_forest(data, {.trees = 3, .least_leaf_rows = 1, .classes = classes}, run_context()).predict(data.x);
+  for (std::size_t k = 0; k < classes; ++k) EXPECT_NEAR(shares[k * classes + k], 1, 1e-5);
+}
+
 TEST(learners, the_neighbour_index_agrees_with_brute_force) {
   auto const points = counts(2000, 6, 1).x, queries = counts(40, 6, 2).x;
   neighbour_index const index(points, run_context());

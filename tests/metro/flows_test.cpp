@@ -85,5 +85,18 @@ TEST_F(metro_tool, no_method_knows_later_slots_or_where_travellers_are_bound) {
   EXPECT_EQ(rows_of("f.csv")[0]["time"], "2025-03-13 05:00:00");
 }
 
+TEST_F(metro_tool, a_forecast_names_stations_and_only_a_date_alone_means_its_whole_day) {
+  write_table("od.csv", city::metro_system(2, 2, 1).flows(10, 60));
+  std::string names = "station,name,lat,lon\n";
+  for (int station = 0; station < 9; ++station) names += std::format("{},Quay,50,8\n", station);
+  write_text("names.csv", names);
+  run("metro fit od.csv --method average --out m");
+  std::string const line = "metro predict m od.csv --stations names.csv --out f.csv --from 2025-03-11T12:00 --to ";
+  EXPECT_THAT(run(line + "202503111300")["finding"].get<std::string>(), testing::HasSubstr(". Quay ("));
+  EXPECT_EQ(rows_of("f.csv").back()["time"], "2025-03-11 13:00:00");
+  run(line + "2025-03-11");
+  EXPECT_EQ(rows_of("f.csv").back()["time"], "2025-03-11 23:00:00");
+}
+
 }  // namespace
 }  // namespace tripcast

@@ -105,6 +105,11 @@ TEST_F(metro_network, a_change_may_call_stations_by_name_and_must_touch_the_netw
   expect_refusal(line + "--new-links new.csv", 3, "none of its stations");
   expect_refusal(named + "--close Pond", 2, "the ids b, d");
   expect_refusal(named + "--close a:c", 2, "neighbours of a are b, d");
+  write_text("new.csv", "from,to,minutes,line\nMill,a,1,4\n");
+  expect_refusal(named + "--new-links new.csv", 3, "to themselves");
+  write_text("new.csv", "from,to,minutes,line\nMill,a,1,4\nMill,c,10,4\n");
+  EXPECT_EQ(run(named + "--new-links new.csv")["hours_saved_a_day"], 70);
+  EXPECT_THAT(said, testing::HasSubstr("link from a station to itself"));
 }
 
 TEST_F(metro_network, a_feed_gives_one_station_for_an_interchange) {

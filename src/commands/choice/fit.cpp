@@ -8,6 +8,25 @@
 namespace tripcast::commands {
 namespace {
 
+// Each attribute's worth in the first cost, if people avoid that.
+json values_in_cost(choice::logit const& own, choice::survey_terms const& terms) {
+  auto const& attributes = terms.attributes;
+  std::size_t const cost =
+      std::ranges::find(attributes, choice::quantity::cost, choice::quantity_named) - attributes.begin();
+  json rows = json::array();
+  for (std::size_t k = 0; k < attributes.size() && cost < attributes.size(); ++k) {
+    if (k == cost || own.estimates[cost] >= 0) continue;
+    auto const [value, spread] = own.ratio(k, cost);
+    bool const is_time = choice::quantity_named(attributes[k]) == choice::quantity::time;
+    rows.push_back({{"attribute", attributes[k]},
+                    {"in", attributes[cost]},
+                    {"each", value},
+                    {"clustered_se", spread},
+                    {"per_60_minutes", is_time ? json(60 * value) : json()}});
+  }
+  return rows;
+}
+
 json logit_summary(choice::logit const& own, choice::survey const& cases) {
   json summary{{"log_likelihood", own.log_likelihood},
                {"rho_squared", 1 - own.log_likelihood / own.null_log_likelihood}};
@@ -18,8 +37,6 @@ json logit_summary(choice::logit const& own, choice::survey const& cases) {
     summary["clustered_se"][term] = own.error_of(own.clustered, k);
   }
   auto const& attributes = cases.terms.attributes;
-  std::size_t const cost =
-      std::ranges::find(attributes, choice::quantity::cost, choice::quantity_named) - attributes.begin();
   auto const shares = choice::shares_from(cases, own.utilities(cases));
   for (std::size_t k = 0; k < attributes.size(); ++k) {
     for (id_index one = 0; one < cases.terms.alternatives.size() && cases.terms.alternatives.size() <= 12; ++one) {
@@ -27,29 +44,18 @@ json logit_summary(choice::logit const& own, choice::survey const& cases) {
       row["attribute"] = attributes[k];
       row["of " + cases.terms.alternatives[one]] = own.elasticity(cases, one, k, shares);
     }
-    if (cost == attributes.size() || k == cost || own.estimates[cost] >= 0) continue;
-    auto const [value, spread] = own.ratio(k, cost);
-    summary["values"].push_back(
-        {{"attribute", attributes[k]},
-         {"in", attributes[cost]},
-         {"each", value},
-         {"clustered_se", spread},
-         {"sixty", choice::quantity_named(attributes[k]) == choice::quantity::time ? json(60 * value) : json()}});
   }
+  if (auto const values = values_in_cost(own, cases.terms); !values.empty()) summary["values"] = values;
   return summary;
 }
 
 // What a logit says in a sentence, whatever the method.
 std::string main_lesson(choice::logit const& own, choice::survey_terms const& terms) {
   auto const& attributes = terms.attributes;
-  auto const first = [&](choice::quantity kind) -> std::size_t {
-    return std::ranges::find(attributes, kind, choice::quantity_named) - attributes.begin();
-  };
-  std::size_t const time = first(choice::quantity::time), cost = first(choice::quantity::cost);
-  if (std::max(time, cost) < attributes.size() && own.estimates[time] < 0 && own.estimates[cost] < 0) {
-    auto const [value, spread] = own.ratio(time, cost);
-    return std::format(" By a logit, 60 of {} are worth {} {}.", attributes[time], readable(60 * value),
-                       attributes[cost]);
+  for (auto const& row : values_in_cost(own, terms)) {
+    if (auto const& hour = row["per_60_minutes"]; hour.is_number() && hour > 0)
+      return std::format(" By a logit, 60 of {} are worth {} {}.", row["attribute"].get<std::string>(), readable(hour),
+                         row["in"].get<std::string>());
   }
   if (attributes.empty()) return "";
   auto const sureness = [&](std::size_t k) { return std::abs(own.estimates[k]) / own.error_of(own.clustered, k); };
@@ -121,7 +127,7 @@ result run_fit(call const& job) {
     report.add(method == "logit" ? "The logit" : "A logit, for comparison",
                "t is the estimate over its error, clustered by person.", report::table(term_rows(*fitted)));
     if (summary.contains("values"))
-      report.add("What each attribute is worth", "For minutes, sixty is the value of an hour.",
+      report.add("What each attribute is worth", "The last column takes a time to be in minutes.",
                  report::table(summary["values"]));
     if (summary.contains("elasticities"))
       report.add("Elasticities", "The per cent change of a share for one per cent of its own attribute.",

@@ -68,12 +68,12 @@ void add_model_sections(report::page& page, choice::model const& fitted, loaded_
              own, survey.cases.where([&](std::size_t one) { return survey.cases.segment[one] == index; })))
       rows.push_back({{"rank", rows.size() + 1},
                       {"rule", rule.sentence},
-                      {"preference for B, %", std::round(100 * rule.preference)},
+                      {"preference for the second, %", std::round(100 * rule.preference)},
                       {"cases", std::round(rule.cases)}});
     if (rows.empty()) continue;
     page.add(own.name.empty() ? "The strongest rules" : "The strongest rules of " + own.name,
-             "A and B are two alternatives of a case, in the order of their names. A case counts as far as it fits the "
-             "rule.",
+             "Each compares two alternatives of a case, in the order of their names. A case counts as far as it fits "
+             "the rule.",
              report::table(rows));
   }
   add_sets(page, fitted.segments[0], fitted.terms);

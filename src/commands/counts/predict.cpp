@@ -4,6 +4,7 @@
 #include "commands/counts/commands.h"
 #include "commands/counts/pages.h"
 #include "core/text.h"
+#include "counts/day_inputs.h"
 #include "counts/model.h"
 #include "io/holidays.h"
 #include "io/table_writer.h"
@@ -81,6 +82,8 @@ forecast_job prepare(call const& job) {
     throw input_error(job.args.text("weather"), "it lacks " + in_quotes(quantity.at("name").get<std::string>()),
                       "Give the columns that the model was fitted with.");
   }
+  for (auto const& name : counts::day_inputs::load(file).often_capped(task.facts, task.first, task.end))
+    job.context.warn(in_quotes(name) + " is far from what the model was fitted on, and is capped; check its unit");
   io::warn_if_uncovered(task.facts.days, task.first, task.end - 1, job.context);
   if (job.args.has("recent")) task.recent = read_recent(task, job);
   return task;

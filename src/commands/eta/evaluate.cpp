@@ -72,7 +72,10 @@ result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(feed_or_timezone(job));
   auto& [feed, arrivals, scores, best, summary] = *found;
   arrivals = read_arrivals(feed, job);
-  auto const from = instant_of(job.args, "from", feed.timezone).value_or(eta::default_test_start(arrivals));
+  auto const test_days = job.args.has("test-days") ? std::optional(job.args.whole_number("test-days")) : std::nullopt;
+  if (test_days && job.args.has("from"))
+    throw call_error("--test-days and --from both say what to test on", "Give one.");
+  auto const from = instant_of(job.args, "from", feed.timezone).value_or(eta::test_start(arrivals, test_days));
   auto const methods = job.args.has("method") ? id_pool(job.args.all("method")).names() : eta::method_names();
   scores = eta::score_methods(arrivals, from, methods, job.args.number("quantile"), job.context);
   if (scores[0].all.absolute.weight == 0)
@@ -125,19 +128,21 @@ result run_evaluate(call const& job) {
 }  // namespace
 
 command eta_evaluate() {
-  return {"eta",
-          "evaluate",
-          "Replay later days with every method, beside the timetable",
-          "Fits on what was known before --from, and scores the forecasts issued after it by route, link and horizon.",
-          std::vector{
-              arrivals_input(), gtfs_option(), flow_option(), methods_option(eta::method_names()),
-              text_option(
-                  "from", "INSTANT",
-                  "where the test begins (default: the last quarter of the days or, with under four, of the passages)"),
-              quantile_option(), table_option("links-out", "the best method's error on every link")} +
-              report_options(),
-          {},
-          run_evaluate};
+  return {
+      "eta",
+      "evaluate",
+      "Replay later days with every method, beside the timetable",
+      "Fits on what was known before the test, and scores the forecasts issued in it by route, link and horizon.",
+      std::vector{
+          arrivals_input(), gtfs_option(), flow_option(), methods_option(eta::method_names()),
+          whole_option("test-days",
+                       "how many of the last days to test on (default: a quarter or, with under four, of the passages)",
+                       "", 1, 3660),
+          text_option("from", "INSTANT", "where the test begins, instead"), quantile_option(),
+          table_option("links-out", "the best method's error on every link")} +
+          report_options(),
+      {},
+      run_evaluate};
 }
 
 }  // namespace tripcast::commands

@@ -35,7 +35,8 @@ std::vector<arrival_row> read_rows(arrivals_table& table, input_log& log, call c
   enum { day, trip, sequence, stop, arrival, start, route, vehicle, departure, due, known, timepoint };
   auto const maybe = [](role const& one) { return one.optional().or_blank(); };
   io::table_reader rows(job.args.all("arrivals"),
-                        {{"service_date", value_kind::local_time},
+                        {role{"service_date", value_kind::local_time}.after(
+                             {{"latitude"}, "If these are positions, `eta arrivals` comes first."}),
                          {"trip_id", value_kind::id, {"trip_id_performed"}, &table.trips},
                          {"stop_sequence", value_kind::number, {"trip_stop_sequence"}},
                          {"stop_id", value_kind::id, {}, &table.stops},

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "eta/model.h"
 #include "io/table_writer.h"
+#include "io/time_text.h"
 
 namespace tripcast::commands {
 namespace {
@@ -72,8 +73,16 @@ result run_predict(call const& job) {
     throw input_error(job.args.text("model"), "it knows none of the arrivals' links", "Fit a model to this network.");
   if (2 * unknown > std::ssize(links))
     job.context.warn(std::format("the model has not seen {} of the {}", unknown, counted(links.size(), "link")));
-  task->replay.emplace(arrivals, *model.history, from,
-                       routes_in_group(arrivals.routes.size(), job.args.text("route-group")));
+  eta::replay_scope scope{.from = from,
+                          .routes = routes_in_group(arrivals.routes.size(), job.args.text("route-group"))};
+  scope.to = instant_of(job.args, "to", model.timezone).value_or(scope.to);
+  if (io::is_date_alone(job.args.text("to"))) {
+    local_clock clock(model.timezone);
+    scope.to = static_cast<std::uint32_t>(clock.to_instant(clock.to_local(scope.to) + seconds_per_day) - 1);
+  }
+  if (scope.to < from)
+    throw call_error("--to is before " + local_text(from, model.timezone), "Give a later --to, or an earlier --from.");
+  task->replay.emplace(arrivals, *model.history, std::move(scope));
 
   // The replay does not know its length in advance, so each part is a thousandth of its way.
   constexpr std::size_t parts = 1000;
@@ -123,7 +132,7 @@ command eta_predict() {
            text_option(
                "from", "INSTANT",
                "the first moment of issue, local unless it has an offset (default: just after the fit's last passage)"),
-           flow_option(), quantile_option(),
+           text_option("to", "INSTANT", "the last moment of issue, or the last day"), flow_option(), quantile_option(),
            text_option("route-group", "K/N", "forecast only the Kth of N groups of routes, still seeing all"),
            out_option("the forecasts", io::table_extensions())},
           io::table_extensions(),

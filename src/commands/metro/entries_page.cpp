@@ -7,14 +7,13 @@
 
 namespace tripcast::commands {
 
-void add_entries_picker(report::page& page, metro::observed const& known, std::int64_t first,
-                        std::span<metro::entries_forecast const> forecasts, std::string const& caption) {
-  constexpr std::size_t most_points = 150'000;
+void add_entries_picker(report::page& page, metro::observed const& known, std::span<std::string const> labels,
+                        std::int64_t first, std::span<metro::entries_forecast const> forecasts,
+                        std::string const& caption) {
   auto const& clock = known.settings.clock;
   std::size_t const stations = known.stations();
   std::vector<report::choice> choices;
-  for (auto const& name : known.flows.stations.names())
-    choices.push_back({"Station " + name, {{"forecast"}, {"counted"}}});
+  for (auto const& label : labels) choices.push_back({label, {{"forecast"}, {"counted"}}});
   std::vector<double> times;
   auto const add = [&](std::size_t station, double forecast, double counted, double low, double high) {
     choices[station].lines[0].values.push_back(std::round(forecast));
@@ -22,7 +21,7 @@ void add_entries_picker(report::page& page, metro::observed const& known, std::i
     choices[station].low.push_back(std::round(low));
     choices[station].high.push_back(std::round(high));
   };
-  for (std::size_t i = 0; i < std::min(forecasts.size(), most_points) / stations; ++i) {
+  for (std::size_t i = 0; i < std::min<std::size_t>(forecasts.size() / stations, most_slots_shown(stations)); ++i) {
     auto const slot = first + static_cast<std::int64_t>(i);
     if (i > 0 && clock.time_of(slot) != clock.time_of(slot - 1) + clock.slot_seconds) {  // lines break for the night
       times.push_back(times.back() + clock.slot_seconds);

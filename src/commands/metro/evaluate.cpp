@@ -18,6 +18,7 @@ struct evaluation {
   std::int64_t first = 0;
   std::vector<metro::horizon_score> scores;
   json summary;
+  std::vector<std::string> labels;
 };
 
 void draw(evaluation const& found, report::page& page, run_context const& context) {
@@ -38,13 +39,14 @@ void draw(evaluation const& found, report::page& page, run_context const& contex
     page.add(std::format("{} by hour", name), "At the shortest horizon.",
              report::lines({"hour of the day", unit}, std::vector<double>(hours.begin(), hours.end()), lines));
   }
-  add_entries_picker(page, {found.flows, found.days, found.settings, context}, found.first, found.scores[0].shown,
-                     found.scores[0].method + " at the shortest horizon, on the test days.");
+  add_entries_picker(page, {found.flows, found.days, found.settings, context}, found.labels, found.first,
+                     found.scores[0].shown, found.scores[0].method + " at the shortest horizon, on the test days.");
 }
 
 result run_evaluate(call const& job) {
   auto const found = std::make_shared<evaluation>(calendar_of(job), read_flows(job, {}, true));
-  auto& [days, flows, settings, first, scores, summary] = *found;
+  auto& [days, flows, settings, first, scores, summary, labels] = *found;
+  labels = station_labels(flows.stations, job);
   settings = forecast_settings_of(flows, job);
   metro::observed const known{flows, days, settings, job.context};
   auto const& clock = settings.clock;
@@ -106,7 +108,8 @@ command metro_evaluate() {
           std::vector{flows_input(), methods_option(metro::method_names()),
                       whole_option("test-days", "how many of the last days to test on (default: a fifth, at most 7)",
                                    "", 1, 3660)} +
-              calendar_options() + forecast_options() + std::vector{entries_option()} + report_options(),
+              calendar_options() + forecast_options() + std::vector{entries_option(), station_table_option()} +
+              report_options(),
           {},
           run_evaluate};
 }

@@ -154,12 +154,25 @@ metro::network read_network(std::string const& path, call const& job) {
   return made;
 }
 
+std::vector<std::string> station_labels(id_pool const& stations, call const& job) {
+  auto const table = job.args.has("stations") ? read_station_table(job.args.text("stations"), job) : metro::network();
+  std::vector<std::string> labels;
+  for (auto const& id : stations.names()) {
+    auto const row = table.stations.find(id);
+    labels.push_back(row != no_id && table.names[row] != id ? std::format("{} ({})", table.names[row], id)
+                                                            : "Station " + id);
+  }
+  return labels;
+}
+
 metro::flow_table read_flows(call const& job, id_pool const& stations, bool may_add) {
   metro::flow_table flows;
-  io::table_reader rows({job.args.text("od")},
-                        {io::time_role(value_kind::local_time), io::origin_role(flows.stations),
-                         io::destination_role(flows.stations), io::trips_role()},
-                        job.files);
+  io::table_reader rows(
+      {job.args.text("od")},
+      {io::time_role(value_kind::local_time),
+       io::origin_role(flows.stations).after({{"card"}, "If these are taps, `metro chain --flows` comes first."}),
+       io::destination_role(flows.stations), io::trips_role()},
+      job.files);
   auto slot = flows.slots.end();
   while (rows.next()) {
     require_few_stations(flows.stations, rows.log().file);
@@ -229,7 +242,7 @@ metro::forecast_settings forecast_settings_of(metro::flow_table const& flows, ca
   settings.window = args.whole_number("window");
   settings.neighbours = args.whole_number("neighbours");
   if (!args.has("links")) return settings;
-  auto const metro = read_network(args.text("links"), job);
+  auto const metro = read_bare_network(args.text("links"), job);
   auto const next = metro.neighbours();
   for (id_index station = 0; station < next.size(); ++station) {
     for (auto const other : next[station])

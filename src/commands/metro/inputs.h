@@ -21,6 +21,9 @@ void describe_stations(metro::network& network, metro::network const& table);
 // station, lat, lon and perhaps name, or a GTFS feed's stops. Only `stations`, `names` and `places` are filled.
 metro::network read_station_table(std::string const& path, call const& job);
 
+// For people to read: "Central (12)" where --stations has a name, else "Station 12".
+std::vector<std::string> station_labels(id_pool const& stations, call const& job);
+
 // The flows, and any --entries. They are put on `stations`; with `may_add`, on those and their own.
 metro::flow_table read_flows(call const& job, id_pool const& stations, bool may_add);
 

@@ -40,6 +40,12 @@ metro::network read_new_links(metro::network& before, call const& job) {
   metro::network changes{before.stations, added.lines, added.links};
   for (auto& link : changes.links)
     link.from = before.stations.find(ids[link.from]), link.to = before.stations.find(ids[link.to]);
+  // One end may be an id, and the other the same station's name.
+  auto const loops = std::erase_if(changes.links, [](auto const& link) { return link.from == link.to; });
+  if (changes.links.empty())
+    throw input_error(path, "its links lead from stations to themselves", "Check their ids and names.");
+  if (loops > 0)
+    job.context.amend_last_input([&](input_log& log) { log.drop("link from a station to itself", loops); });
   return changes;
 }
 

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "io/holidays.h"
 #include "io/table_writer.h"
+#include "io/time_text.h"
 #include "metro/model.h"
 #include "report/series_charts.h"
 
@@ -18,6 +19,7 @@ struct replay {
   calendar days;
   metro::model const& model = opened.fitted;
   metro::flow_table flows;
+  std::vector<std::string> labels;
   std::optional<metro::observed> known;
   std::int64_t first = 0, end = 0;          // of the slots forecast
   std::int64_t first_now = 0, end_now = 0;  // of the slots after which forecasts are made
@@ -70,23 +72,23 @@ struct replay {
     if (entries.empty()) return text;
     auto const& [slot, stations] = *entries.begin();
     auto const counts = stations | std::views::transform(&metro::entries_forecast::entries);
-    return text + std::format(" The {}slot has {} trips, and station {} is the busiest.",
-                              end - first > 1 ? "first " : "",
+    return text + std::format(" The {}slot has {} trips. {} is the busiest.", end - first > 1 ? "first " : "",
                               readable(std::round(std::ranges::fold_left(counts, 0.0, std::plus{}))),
-                              flows.stations[std::ranges::max_element(counts) - counts.begin()]);
+                              labels[std::ranges::max_element(counts) - counts.begin()]);
   }
 
   void draw(report::page& page) const {
-    // A day of counts leads up to the forecasts.
-    auto const shown = first - model.settings.clock.slots_per_day;
+    // A day of counts leads up to the forecasts, but takes at most half of the room.
+    auto const room = most_slots_shown(flows.stations.size()),
+               shown = first - std::min<std::int64_t>(model.settings.clock.slots_per_day, room / 2);
     std::vector<metro::entries_forecast> nearest;
-    for (auto slot = shown; slot < end; ++slot) {
+    for (auto slot = shown; slot < std::min(end, shown + room); ++slot) {
       auto const found = entries.lower_bound({slot, 0});
       if (found != entries.end() && found->first.first == slot)
         std::ranges::copy(found->second, std::back_inserter(nearest));
       nearest.resize((slot - shown + 1) * flows.stations.size(), {std::nanf(""), std::nanf(""), std::nanf("")});
     }
-    add_entries_picker(page, *known, shown, nearest, "At the shortest horizon.");
+    add_entries_picker(page, *known, labels, shown, nearest, "At the shortest horizon.");
   }
 };
 
@@ -95,8 +97,7 @@ void choose_slots(replay& task, call const& job) {
   auto const& clock = settings.clock;
   auto const from = time_of(job.args, "from");
   auto to = time_of(job.args, "to");
-  if (to && !job.args.text("to").contains(':'))
-    *to += clock.first_second + seconds_per_day - 1;  // a date alone is its whole day
+  if (to && io::is_date_alone(job.args.text("to"))) *to += clock.first_second + seconds_per_day - 1;
   auto const table_end = task.known->end_slot();
   task.first = from ? clock.slot_from(*from) : table_end;
   task.end = std::min(to ? clock.slot_from(*to + 1) : std::numeric_limits<std::int64_t>::max(),
@@ -121,6 +122,7 @@ result run_predict(call const& job) {
   opened_model<metro::model> const opened(job, "model", "metro");
   auto const task = std::make_shared<replay>(opened, calendar_of(job, opened.file));
   task->flows = read_flows(job, task->model.stations, true);
+  task->labels = station_labels(task->flows.stations, job);
   auto const& settings = task->model.settings;
   if (auto const own = metro::find_service_clock(task->flows, job.args.text("od"), 0);
       own.slot_seconds != settings.clock.slot_seconds ||
@@ -164,7 +166,7 @@ command metro_predict() {
           "from what was known a horizon earlier. The table should hold the last few weeks.",
           std::vector{input("model", "a model from `metro fit`"), flows_input(),
                       text_option("from", "TIME", "the first slot to replay"),
-                      text_option("to", "TIME", "the last slot, or day"), entries_option()} +
+                      text_option("to", "TIME", "the last slot, or day"), entries_option(), station_table_option()} +
               calendar_options() +
               std::vector{out_option("the forecasts", io::table_extensions()),
                           table_option("stations-out", "time, horizon, station, entries, low, high")} +

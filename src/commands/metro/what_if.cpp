@@ -36,9 +36,14 @@ void draw(scenario const& plan, report::page& page) {
     auto const& link = plan.after.links[i];
     picture.edges.push_back({link.from, link.to, plan.becomes.link_trips[i], !has_link(plan.before, plan.after, link)});
   }
-  page.add("What would change",
-           "Today's trips, rerouted. New links are dotted, and closed ones are gone. No new demand is assumed.",
-           report::network_map(picture));
+  for (auto const& link : plan.before.links) {
+    if (!has_link(plan.after, plan.before, link))
+      picture.edges.push_back({.from = link.from, .to = link.to, .is_closed = true});
+  }
+  page.add(
+      "What would change",
+      "Today's trips, rerouted. New links are dotted, and closed ones are dashed in red. No new demand is assumed.",
+      report::network_map(picture));
   json rows = json::array();
   for (auto const& row : plan.rows) {
     rows.push_back({{"name", row["name"]}, {"rerouted_change", row["rerouted_change"]}});

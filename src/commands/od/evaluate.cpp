@@ -98,8 +98,8 @@ result run_evaluate(call const& job) {
   auto const& best = scored[found->best].score;
   auto const& baseline = std::ranges::min_element(scored.subspan(names.size()), {}, rmse)->score;
 
-  if (names[0] == "gravity" && job.args.has("probe"))
-    job.context.warn("gravity makes no use of --probe, so it loses nothing without one");
+  if (!od::method_named(names[0]).uses_probes && job.args.has("probe"))
+    job.context.warn(names[0] + " makes no use of --probe, so it loses nothing without one");
   json without = json::array(), each_input = json::array();
   for (auto const& [source, test] : od::score_without_sources(od::method_named(names[0]), found->origins, task)) {
     without.push_back({{"source", source},

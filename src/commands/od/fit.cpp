@@ -17,8 +17,8 @@ result run_fit(call const& job) {
   job.files.require_columns_used();
   auto const& [settings, city, truth] = *data;
   auto const& method = od::method_named(job.args.text("method"));
-  if (method.name == "gravity" && job.args.has("probe"))
-    job.context.warn("gravity makes no use of --probe; every other method does");
+  if (!method.uses_probes && job.args.has("probe"))
+    job.context.warn(method.name + " makes no use of --probe; every other method does");
   std::shared_ptr<od::estimator const> const fitted =
       od::fit(method, {city, truth, job.args.whole_number("restarts"), job.context});
 

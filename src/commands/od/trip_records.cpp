@@ -35,7 +35,7 @@ std::vector<io::role> trip_roles(id_pool& zones, id_pool& devices, call const& j
     auto role = is_origin ? io::origin_role(zones) : io::destination_role(zones);
     std::ranges::copy(end_names(is_origin, {"zone", "location_id", "id"}), std::back_inserter(role.other_names));
     role.is_optional = role.may_be_blank = true;
-    roles.push_back(std::move(role));
+    roles.push_back(role.after({{"device", "lat"}, "If these are GPS fixes, `od trips` comes first."}));
   }
   for (bool const is_origin : {true, false}) {
     std::string const end = is_origin ? "o_" : "d_";

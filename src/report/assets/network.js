@@ -6,6 +6,14 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
   // ECharts nudges a level line by half a unit, so units must be far smaller than pixels.
   const zoom = 1e6 / size(nodes.flatMap(node => [node.x, node.y]));
   const named = new Set([...nodes].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, nodeUnit ? 5 : 0));
+  const extent = side => largest(nodes.map(node => node[side] - nodes[0][side])) + largest(nodes.map(node => nodes[0][side] - node[side]));
+  const pixel = Math.max(extent('x') / Math.max(section.clientWidth - 120, 200), extent('y') / 500) || 1;
+  // Where a label covers the fewest markers.
+  const clearestSide = ({x, y, name}) => {
+    const reach = 3.2 * name.length, middles = {right: [reach + 14, 0], left: [-reach - 14, 0], top: [0, 20], bottom: [0, -20]};
+    const covered = side => nodes.filter(other => Math.abs((other.x - x) / pixel - middles[side][0]) < reach + 6 && Math.abs((other.y - y) / pixel - middles[side][1]) < 13).length;
+    return Object.keys(middles).reduce((best, side) => covered(side) < covered(best) ? side : best);
+  };
   // From slow and dark red to quick and blue, which colour-blind readers can tell apart.
   const speedColours = ['#a50026', '#f46d43', '#e6b800', '#74add1', '#313695'];
   const step = value => Math.min(4, Math.floor(5 * value / edgeScale));
@@ -21,11 +29,11 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
       data: nodes.map((node, i) => ({
         name: String(i), x: zoom * node.x, y: -zoom * node.y, category: node.category, symbolSize: nodeUnit ? 6 + 16 * Math.sqrt(Math.abs(node.value) / mostNode) : 2,
         itemStyle: {borderColor: '#fff', borderWidth: nodeUnit ? 1 : 0},
-        label: {show: named.has(node), position: 'right', fontSize: 11, color: '#1c2733', textBorderColor: '#fff', textBorderWidth: 2, formatter: () => node.name},
+        label: {show: named.has(node), position: named.has(node) ? clearestSide(node) : 'right', fontSize: 11, color: '#1c2733', textBorderColor: '#fff', textBorderWidth: 2, formatter: () => node.name},
       })),
-      links: edges.map(({from, to, value, isMarked}) => ({
+      links: edges.map(({from, to, value, isMarked, isClosed}) => ({
         source: from, target: to,
-        lineStyle: edgeScale ? {width: 3, opacity: 1, color: speedColours[step(value)]} : {width: 1 + 6 * Math.abs(value) / mostEdge, opacity: 0.8, color: isMarked ? '#1c2733' : nodeUnit ? '#aab4be' : palette[0], type: isMarked ? 'dotted' : 'solid'},
+        lineStyle: isClosed ? {width: 2.5, opacity: 1, color: '#a50026', type: 'dashed'} : edgeScale ? {width: 3, opacity: 1, color: speedColours[step(value)]} : {width: 1 + 6 * Math.abs(value) / mostEdge, opacity: 0.8, color: isMarked ? '#1c2733' : nodeUnit ? '#aab4be' : palette[0], type: isMarked ? 'dotted' : 'solid'},
       })),
     }],
   }).getDom().style.height = '560px';

@@ -1,6 +1,5 @@
 #include "commands/eta/serve/data_folder.h"
 
-#include <cerrno>
 #include <format>
 #include <map>
 
@@ -24,7 +23,8 @@ std::filesystem::path created(std::filesystem::path folder) {
 data_folder::data_folder(std::filesystem::path path)
     : path_(created(std::move(path))), lock_(path_, folder_lock::if_taken::give_up) {
   if (lock_.is_held()) return;
-  if (errno != EWOULDBLOCK) throw file_error(path_.string(), "be opened");
+  if (lock_.failure() != std::errc::operation_would_block)
+    throw std::filesystem::filesystem_error("cannot be opened", path_, lock_.failure());
   throw call_error("another server is writing to " + path_.string(), "Stop it, or give this one its own --data.");
 }
 
