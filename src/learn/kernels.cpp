@@ -72,7 +72,8 @@ void adam_update(std::span<float> weights, float const* gradient, float* mean, f
     auto const change = hn::Div(m, hn::Add(hn::Sqrt(v), hn::Set(d, step.epsilon)));
     store(m, mean);
     store(v, square);
-    store(hn::NegMulAdd(hn::Set(d, step.rate), change, load(weights.data())), weights.data());
+    store(hn::NegMulAdd(hn::Set(d, step.rate), change, hn::Mul(hn::Set(d, step.keep_weight), load(weights.data()))),
+          weights.data());
   });
 }
 

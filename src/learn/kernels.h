@@ -21,6 +21,7 @@ void add_rows(std::span<float const> values, std::span<float> sums);
 
 struct adam_step {
   float rate, keep_mean, keep_square, epsilon;
+  float keep_weight = 1;
 };
 void adam_update(std::span<float> weights, float const* gradient, float* mean, float* square, adam_step step);
 

@@ -79,7 +79,7 @@ adam_step step_at(std::size_t step, training_plan const& plan) {
       done < warm_up ? done / warm_up : (1 + std::cos(std::numbers::pi * (done - warm_up) / (1 - warm_up))) / 2;
   double const unbias = std::sqrt(1 - std::pow(keep_square, count)) / (1 - std::pow(keep_mean, count));
   return {static_cast<float>(plan.peak_rate * shape * unbias), static_cast<float>(keep_mean),
-          static_cast<float>(keep_square), 1e-8F};
+          static_cast<float>(keep_square), 1e-8F, static_cast<float>(1 - plan.decay * plan.peak_rate * shape)};
 }
 
 network fit_network(std::vector<layer> const& layers, examples const& training, examples const& validation,

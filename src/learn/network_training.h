@@ -9,6 +9,7 @@ namespace tripcast::learn {
 struct training_plan {
   std::size_t steps, batch = 256;
   double peak_rate = 2e-3;
+  double decay = 0;  // each step takes this share of its rate off the weights
   int restarts = 1;
 };
 

@@ -24,18 +24,44 @@ double chance_factor(values const& importance, double budget) {
   return factor;
 }
 
+// By cell: its trips and those expected there; 0 if it is not known.
+values sizes_of(survey const& truth, values const& expected) {
+  double const total = std::ranges::fold_left(truth.trips, 0.0, std::plus{});
+  auto const mean = static_cast<float>(total / static_cast<double>(std::ranges::count(truth.is_known, 1)));
+  values sizes(truth.trips.size());
+  for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
+    if (truth.is_known[cell] != 0)
+      sizes[cell] = truth.trips[cell] + (expected.empty() ? mean : expected[cell] + 0.05F * mean);
+  }
+  return sizes;
+}
+
 }  // namespace
+
+cell_sample draw_cells(survey const& truth, values const& expected, std::size_t draws, float power,
+                       run_context const& context) {
+  auto importance = sizes_of(truth, expected);
+  for (auto& value : importance) value = std::pow(value, power);
+  double const factor = static_cast<double>(draws) / std::ranges::fold_left(importance, 0.0, std::plus{});
+  random_stream random(context.seed);
+  cell_sample sample;
+  for (std::uint32_t cell = 0; cell < importance.size(); ++cell) {
+    double const due = factor * importance[cell];
+    auto const copies = static_cast<std::size_t>(due + random.uniform());
+    if (copies == 0) continue;
+    sample.cells.insert(sample.cells.end(), copies, cell);
+    sample.weights.insert(sample.weights.end(), copies,
+                          static_cast<float>(1 / (due < 1 ? due : static_cast<double>(copies))));
+  }
+  return sample;
+}
 
 cell_sample sample_cells(survey const& truth, values const& expected, std::size_t budget, chance_by rule,
                          run_context const& context, std::uint64_t draw) {
   auto const known = static_cast<std::size_t>(std::ranges::count(truth.is_known, 1));
-  double total = 0;
-  for (float const trips : truth.trips) total += trips;
-  auto const mean = static_cast<float>(total / static_cast<double>(known));
-  values importance(truth.trips.size());
-  for (std::size_t cell = 0; cell < importance.size(); ++cell) {
-    float const size = truth.trips[cell] + (expected.empty() ? mean : expected[cell] + 0.05F * mean);
-    importance[cell] = truth.is_known[cell] == 0 ? 0 : rule == chance_by::size ? size : std::sqrt(size);
+  auto importance = sizes_of(truth, expected);
+  if (rule == chance_by::root_of_size) {
+    for (auto& value : importance) value = std::sqrt(value);
   }
   double const factor = known > budget ? chance_factor(importance, static_cast<double>(budget)) : 0;
   auto random = random_stream(context.seed).branch(draw);

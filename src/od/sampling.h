@@ -18,6 +18,11 @@ enum class chance_by { size, root_of_size };
 cell_sample sample_cells(survey const& truth, values const& expected, std::size_t budget, chance_by rule,
                          run_context const& context, std::uint64_t draw = 0);
 
+// The same, but a large cell comes many times over, each time with less weight. This steadies a learner that sees only
+// some rows at a time. A cell's share of the draws goes by this power of its size.
+cell_sample draw_cells(survey const& truth, values const& expected, std::size_t draws, float power,
+                       run_context const& context);
+
 // `offset` is by cell, or empty.
 learn::examples examples_at(cell_sample const& sample, features const& inputs, survey const& truth,
                             values const& offset, cell_space const& cells, run_context const& context);

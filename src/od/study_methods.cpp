@@ -20,10 +20,13 @@ std::size_t budget_for(survey const& truth, std::size_t least, std::size_t most)
                                  most);
 }
 
-// A weighted sample of the known cells with the output in units of its deviation, which `scale` gets.
-learn::examples training_examples(fit_task const& task, features const& inputs, std::size_t budget, float& scale) {
-  auto const expected = gravity_model(task).estimate(task.city, task.context);
-  auto const sample = sample_cells(task.truth, expected, budget, chance_by::root_of_size, task.context);
+std::size_t known_cells(survey const& truth) { return std::ranges::count(truth.is_known, 1); }
+
+values expected_trips(fit_task const& task) { return gravity_model(task).estimate(task.city, task.context); }
+
+// With the output in units of its deviation, which `scale` gets.
+learn::examples training_examples(fit_task const& task, features const& inputs, cell_sample const& sample,
+                                  float& scale) {
   auto data = examples_at(sample, inputs, task.truth, {}, *task.city.cells, task.context);
   double weight = 0, sum = 0, squares = 0;
   for (std::size_t i = 0; i < data.size(); ++i) {
@@ -37,9 +40,14 @@ learn::examples training_examples(fit_task const& task, features const& inputs, 
   return data;
 }
 
-// A tenth of the examples are in fold 0, unless there are too few to spare.
-std::vector<int> validation_folds(learn::examples const& data, run_context const& context) {
-  return data.size() < 50 ? std::vector(data.size(), 1) : random_folds(data.size(), 10, random_stream(context.seed));
+// About a tenth of the cells are in fold 0, with all their copies, unless there are too few to spare.
+std::vector<int> validation_folds(cell_sample const& sample, fit_task const& task) {
+  std::vector folds(sample.cells.size(), 1);
+  if (known_cells(task.truth) < 50) return folds;
+  std::ranges::transform(sample.cells, folds.begin(), [&](std::uint32_t cell) {
+    return static_cast<int>(random_stream(task.context.seed).branch(cell).below(10));
+  });
+  return folds;
 }
 
 values scaled(values outputs, float scale) {
@@ -97,16 +105,17 @@ class nearest_cells : public estimator {
 };
 
 learn::tree_ensemble grow_forest(fit_task const& task, float& scale) {
-  auto const data =
-      training_examples(task, study_features(task.city), budget_for(task.truth, 200'000, 1'000'000), scale);
-  return learn::fit_forest(
-      data, {.least_leaf_rows = 4, .most_tree_rows = std::max<std::size_t>(60'000, data.size() / 4)}, task.context);
+  auto const draws = std::min(4 * known_cells(task.truth), budget_for(task.truth, 200'000, 1'000'000));
+  auto const sample = draw_cells(task.truth, expected_trips(task), draws, 0.5F, task.context);
+  return learn::fit_forest(training_examples(task, study_features(task.city), sample, scale),
+                           {.least_leaf_rows = 4, .most_tree_rows = draws / 4}, task.context);
 }
 
 learn::tree_ensemble boost(fit_task const& task, float& scale) {
-  auto const data =
-      training_examples(task, study_features(task.city), budget_for(task.truth, 150'000, 1'000'000), scale);
-  auto const folds = validation_folds(data, task.context);
+  auto const sample = sample_cells(task.truth, expected_trips(task), budget_for(task.truth, 150'000, 1'000'000),
+                                   chance_by::root_of_size, task.context);
+  auto const data = training_examples(task, study_features(task.city), sample, scale);
+  auto const folds = validation_folds(sample, task);
   return learn::fit_boosting(outside_fold(data, folds, 0), in_fold(data, folds, 0), {}, task.context);
 }
 
@@ -137,7 +146,12 @@ template <bool Convolves>
 class network_model : public estimator {
  public:
   explicit network_model(fit_task const& task) {
-    auto data = training_examples(task, inputs_of(task.city), budget_for(task.truth, 200'000, 2'000'000), scale_);
+    auto const cells = std::min(known_cells(task.truth), budget_for(task.truth, 200'000, 2'000'000));
+    // Without the decay, a network learns the large cells by heart and does worse on zones that it has not seen.
+    learn::training_plan const plan{
+        .steps = std::clamp<std::size_t>(cells / 110, 250, 8000), .decay = 3, .restarts = task.restarts};
+    auto const sample = draw_cells(task.truth, expected_trips(task), plan.steps * plan.batch, 0.75F, task.context);
+    auto data = training_examples(task, inputs_of(task.city), sample, scale_);
     take_roots(data.x);
     standard_ = learn::standardiser::of(data.x);
     standard_.apply(data.x);
@@ -145,10 +159,9 @@ class network_model : public estimator {
     auto const width = static_cast<std::uint32_t>(data.x.columns / 2);
     auto const layers = learn::dense_layers(
         data.x.columns, hidden, Convolves ? learn::convolution_layers(2, width, 32) : std::vector<learn::layer>{});
-    learn::training_plan const plan{.steps = std::clamp<std::size_t>(data.size() / 110, 250, 8000),
-                                    .restarts = task.restarts};
+
     training_rows_ = plan.steps * plan.batch * plan.restarts;
-    auto const folds = task.restarts > 1 ? validation_folds(data, task.context) : std::vector(data.size(), 1);
+    auto const folds = task.restarts > 1 ? validation_folds(sample, task) : std::vector(data.size(), 1);
     net_ = learn::fit_network(layers, outside_fold(data, folds, 0), in_fold(data, folds, 0), plan, task.context);
   }
 
