@@ -1,10 +1,10 @@
 #include "learn/sparse_ridge.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 
 #include "core/statistics.h"
+#include "learn/inverse.h"
 #include "learn/product.h"
 
 namespace tripcast::learn {
@@ -101,18 +101,15 @@ class ridge_solver {
   static constexpr std::size_t unused = -1;
 
   void invert(std::span<float const> variances) {
-    auto const size = static_cast<Eigen::Index>(inputs_.size());
-    Eigen::MatrixXf system = Eigen::MatrixXf::Zero(size, size);
+    input_matrix system(inputs_.size(), inputs_.size());
     for (auto const i : seen_) {
       for_each_pair(rows_[i], [&](sparse_entry a, sparse_entry b) {
-        system(place_[b.input], place_[a.input]) += trust_[i] * a.value * b.value;
+        system.row(place_[a.input])[place_[b.input]] += trust_[i] * a.value * b.value;
       });
     }
-    for (Eigen::Index j = 0; j < size; ++j) system(j, j) += 1 / variances[inputs_[j]] + 1e-5F * system(j, j);
-    Eigen::MatrixXf const root = system.llt().matrixL().solve(Eigen::MatrixXf::Identity(size, size));
-    inverse_ = {inputs_.size(), inputs_.size()};
-    operand const transposed{root.data(), inputs_.size(), inputs_.size()};
-    if (size > 0) multiply(transposed, transposed.transposed(), inverse_.values.data(), precision::single);
+    for (std::size_t j = 0; j < system.rows; ++j)
+      system.row(j)[j] += 1 / variances[inputs_[j]] + 1e-5F * system.row(j)[j];
+    inverse_ = inverse_of(system);
   }
 
   void for_each_pair(sparse_row const& row, auto const& visit) const {
@@ -170,8 +167,8 @@ class ridge_solver {
   input_matrix const& targets_;
   std::vector<float> trust_;  // by row
   std::size_t outputs_;
-  std::vector<std::size_t> seen_, inputs_,
-      place_;  // the rows with targets, their inputs, and each input's place among those
+  // The rows with targets, their inputs, and each input's place among those.
+  std::vector<std::size_t> seen_, inputs_, place_;
   input_matrix inverse_;
 };
 

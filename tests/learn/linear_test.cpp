@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "learn/components.h"
+#include "learn/inverse.h"
 #include "learn/kmeans.h"
 #include "learn/linear_regression.h"
 #include "learn/softmax.h"
@@ -27,6 +28,25 @@ TEST(softmax, gradient_agrees_with_finite_differences) {
     above.weights[j] += 0.01F, below.weights[j] -= 0.01F;
     EXPECT_NEAR(gradient[j], (above.loss(rows, labels, 0.5, unused) - below.loss(rows, labels, 0.5, unused)) / 0.02,
                 2e-3);
+  }
+}
+
+TEST(inverse, times_its_matrix_is_the_identity) {
+  random_stream random(3);
+  for (std::size_t const size : {1, 31, 32, 70, 130}) {
+    input_matrix square(size, size);
+    for (std::size_t i = 0; i < size; ++i) {
+      for (std::size_t j = 0; j < i; ++j) square.row(i)[j] = square.row(j)[i] = static_cast<float>(random.uniform());
+      square.row(i)[i] = 10;
+    }
+    auto const inverse = inverse_of(square);
+    for (std::size_t i = 0; i < size; ++i) {
+      for (std::size_t j = 0; j < size; ++j) {
+        double sum = 0;
+        for (std::size_t k = 0; k < size; ++k) sum += square.row(i)[k] * inverse.row(k)[j];
+        ASSERT_NEAR(sum, i == j ? 1 : 0, 1e-4) << size;
+      }
+    }
   }
 }
 

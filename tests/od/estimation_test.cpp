@@ -1,4 +1,5 @@
 #include "commands/demo.h"
+#include "od/sampling.h"
 #include "od/sensors.h"
 #include "od/similarity.h"
 #include "workspace.h"
@@ -66,6 +67,21 @@ TEST_F(estimation, neither_unknown_cells_nor_the_order_of_rows_changes_the_model
   run("od fit survey.csv" + sources + " --unknown unknown.csv --out first");
   run("od fit changed.csv" + sources + " --unknown unknown.csv --out second");
   EXPECT_TRUE(read("first") == read("second"));
+}
+
+TEST_F(estimation, drawn_cells_weigh_as_much_as_the_known_ones) {
+  od::survey truth;
+  for (int cell = 0; cell < 40'000; ++cell)
+    truth.trips.push_back(cell % 100 == 1 ? 50 : 0), truth.is_known.push_back(cell % 2);
+  auto const [cells, weights] = od::draw_cells(truth, {}, 10'000, 0.75F, context);
+  double weight = 0, trips = 0;
+  for (auto const& [cell, own] : std::views::zip(cells, weights)) {
+    ASSERT_EQ(truth.is_known[cell], 1);
+    weight += own, trips += own * truth.trips[cell];
+  }
+  EXPECT_NEAR(weight, 20'000, 600);
+  EXPECT_NEAR(trips, 400 * 50, 1);
+  EXPECT_GT(std::ranges::count(cells, 1), 3);
 }
 
 TEST_F(estimation, totals_are_met_at_both_ends) {
