@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include "io/arrow_table.h"
 
@@ -26,6 +28,7 @@ struct field_text {
 };
 
 struct column_buffers {
+  std::shared_ptr<column const> source;  // whose numbers are lent, not copied
   std::vector<std::uint8_t> validity;
   std::vector<std::int64_t> values;  // or, for text, offsets
   std::string text;
@@ -38,26 +41,45 @@ struct exported_result {
   std::size_t next = 0;
 };
 
-void export_column(column const& values, arrow_array& out) {
-  auto own = std::make_unique<column_buffers>(std::vector<std::uint8_t>(values.size() / 8 + 1, 255),
-                                              std::vector<std::int64_t>(values.size() + 1));
+void spell_labels(column const& values, column_buffers& own) {
+  auto const label = [&](std::int64_t index) {
+    return index == no_integer ? std::string_view() : std::string_view((*values.labels)[index]);
+  };
+  own.values.reserve(values.size() + 1);
+  own.values.push_back(0);
+  for (auto const index : values.integers) own.values.push_back(own.values.back() + std::ssize(label(index)));
+  own.text.resize_and_overwrite(own.values.back(), [&](char* next, std::size_t size) {
+    for (auto const index : values.integers) next = std::ranges::copy(label(index), next).out;
+    return size;
+  });
+}
+
+// Arrow's buffer of values or, for text, of offsets.
+void const* main_buffer(column const& values, column_buffers& own) {
+  if (values.type == column_type::number) return values.numbers.data();
+  if (values.type == column_type::integer) return values.integers.data();
+  if (values.type == column_type::text) return spell_labels(values, own), own.values.data();
+  own.values.resize(values.size());
+  for (auto const& [row, value] : values.integers | std::views::enumerate) {
+    if (values.type == column_type::date) {
+      std::memcpy(reinterpret_cast<char*>(own.values.data()) + 4 * row, &value, 4);
+    } else if (value != no_integer) {
+      own.values[row] = value * 1'000'000;
+    }
+  }
+  return own.values.data();
+}
+
+void export_column(std::shared_ptr<column const> const& source, arrow_array& out) {
+  auto const& values = *source;
+  auto own = std::make_unique<column_buffers>(source, std::vector<std::uint8_t>(values.size() / 8 + 1, 255));
   std::int64_t nulls = 0;
   for (std::size_t row = 0; row < values.size(); ++row) {
     bool const is_null =
         values.type == column_type::number ? std::isnan(values.numbers[row]) : values.integers[row] == no_integer;
     if (is_null) own->validity[row / 8] ^= 1 << row % 8, ++nulls;
-    if (values.type == column_type::text) {
-      if (!is_null) own->text += (*values.labels)[values.integers[row]];
-      own->values[row + 1] = std::ssize(own->text);
-    } else if (values.type == column_type::number) {
-      std::memcpy(&own->values[row], &values.numbers[row], sizeof(double));
-    } else if (values.type == column_type::date) {
-      std::memcpy(reinterpret_cast<char*>(own->values.data()) + 4 * row, &values.integers[row], 4);
-    } else if (!is_null) {
-      own->values[row] = values.integers[row] * (values.type == column_type::integer ? 1 : 1'000'000);
-    }
   }
-  own->pointers = {own->validity.data(), own->values.data(), own->text.data()};
+  own->pointers = {own->validity.data(), main_buffer(values, *own), own->text.data()};
   out = {.length = static_cast<std::int64_t>(values.size()),
          .null_count = nulls,
          .buffer_count = values.type == column_type::text ? 3 : 2,
@@ -98,7 +120,7 @@ int export_batch(arrow_stream* stream, arrow_array* out) try {
   if (result.next == result.batches->size()) return 0;
   auto const& batch = (*result.batches)[result.next++];
   auto columns = std::make_unique<children_of<arrow_array>>();
-  for (auto const& values : batch) export_column(values, columns->add());
+  for (auto const& values : batch) export_column({result.batches, &values}, columns->add());
   *out = {.length = static_cast<std::int64_t>(batch[0].size()),
           .buffer_count = 1,
           .child_count = std::ssize(batch),
