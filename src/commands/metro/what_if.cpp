@@ -87,7 +87,9 @@ result run_what_if(call const& job) {
       hours += trips.daily[pair] * (was.minutes[pair] - becomes.minutes[pair]) / 60;
   }
   double const change = std::round(becomes.through[most] - was.through[most]);
-  auto finding = plan->closed.empty() ? "" : "Closing " + listed(plan->closed) + ": ";
+  auto finding = plan->closed.empty() ? ""
+                                      : "Closing " + listed(plan->closed) +
+                                            (job.args.has("new-links") ? ", with the new links: " : ": ");
   bool const strands = becomes.stranded > was.stranded + 0.5;
   if (strands) finding += readable(std::round(becomes.stranded - was.stranded)) + " trips a day would have no path. ";
   if (!strands || std::abs(hours) >= 0.5)

@@ -8,10 +8,12 @@ drawers.network = (section, {nodes, edges, categories, nodeUnit, edgeUnit, edgeS
   const named = new Set([...nodes].sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, nodeUnit ? 5 : 0));
   const extent = side => largest(nodes.map(node => node[side] - nodes[0][side])) + largest(nodes.map(node => nodes[0][side] - node[side]));
   const pixel = Math.max(extent('x') / Math.max(section.clientWidth - 120, 200), extent('y') / 500) || 1;
-  // Where a label covers the fewest markers.
+  const along = ({from, to}, share) => ({x: (1 - share) * nodes[from].x + share * nodes[to].x, y: (1 - share) * nodes[from].y + share * nodes[to].y, harm: 0.1});
+  const inked = nodeUnit ? [...nodes.map(({x, y}) => ({x, y, harm: 1})), ...edges.flatMap(edge => [0.25, 0.5, 0.75].map(share => along(edge, share)))] : [];
+  // Where a label covers the least of the markers and lines.
   const clearestSide = ({x, y, name}) => {
     const reach = 3.2 * name.length, middles = {right: [reach + 14, 0], left: [-reach - 14, 0], top: [0, 20], bottom: [0, -20]};
-    const covered = side => nodes.filter(other => Math.abs((other.x - x) / pixel - middles[side][0]) < reach + 6 && Math.abs((other.y - y) / pixel - middles[side][1]) < 13).length;
+    const covered = side => inked.filter(other => Math.abs((other.x - x) / pixel - middles[side][0]) < reach + 6 && Math.abs((other.y - y) / pixel - middles[side][1]) < 13).reduce((sum, {harm}) => sum + harm, 0);
     return Object.keys(middles).reduce((best, side) => covered(side) < covered(best) ? side : best);
   };
   // From slow and dark red to quick and blue, which colour-blind readers can tell apart.
