@@ -37,15 +37,15 @@ class blend_method : public method {
 }  // namespace
 
 shared_method fit_blend(survey const& cases, guidance const& guide, json& weights, run_context const& context) {
-  constexpr int folds = 4;
+  int const folds = cases.cases() < 3000 ? 4 : 3;  // a large survey gains nothing from a fourth
   constexpr std::array names{"anfis", "logit", "boosting"};
   auto const fold_of = cases.folds_by_person(folds, context.seed);
-  std::array<std::array<shared_method, names.size()>, folds> fitted;
+  std::vector<std::array<shared_method, names.size()>> fitted(folds);
   auto held_out = cases.grouped(names.size());
   run_context alone;  // folds share the threads out
   alone.threads = 1, alone.seed = context.seed, alone.stop_requested = context.stop_requested;
   parallel_for(
-      context, 2 * folds,
+      context, 2 * fitted.size(),
       [&](std::size_t task) {
         std::size_t const fold = task % folds;
         std::vector<std::size_t> rows;
@@ -56,7 +56,8 @@ shared_method fit_blend(survey const& cases, guidance const& guide, json& weight
           for (auto const& [row, utility] : std::views::zip(rows, member->utilities(validation)))
             held_out.x.row(row)[k] = static_cast<float>(utility);
         };
-        if (task < folds) return keep(0, fit_fuzzy(training, guide, fuzzy_parts::rules_and_context, alone));
+        if (std::cmp_less(task, folds))
+          return keep(0, fit_fuzzy(training, guide, fuzzy_parts::rules_and_context, alone));
         auto const plain = fit_fuzzy(training, guide, fuzzy_parts::utility_only, alone);
         auto const boosted = std::make_shared<blend_method>();
         boosted->members = {{1, plain}, {1, fit_trees(training, validation, *plain, guide, alone)}};
