@@ -44,10 +44,12 @@ def both_fronts(job: Job, size: int) -> tuple[Run, Run]:
 
 def ratios(job: Job, peer: str | None) -> list[str]:
     """Against the peer and against one thread. They take turns, so that a slow spell of the machine hits all."""
-    ways: dict[str, tuple[Sequence[object], list[str]]] = {}
-    if peer and job.has_peer:  # first, so that later jobs read tripcast's outputs
-        ways = {"peer": (shlex.split(peer.format(tool=job.name.split()[0])), []), "python": (PYTHON, [])}
-    ways |= {"one thread": (SHELL, ["--threads", "1"]), "shell": (SHELL, [])}
+    ways: dict[str, tuple[Sequence[object], list[str]]] = {
+        "one thread": (SHELL, ["--threads", "1"]),
+        "shell": (SHELL, []),
+    }
+    if peer and job.has_peer:  # it goes first, so that the others read tripcast's outputs
+        ways = {"peer": (shlex.split(peer.format(tool=job.name.split()[0])), []), **ways, "python": (PYTHON, [])}
     best: dict[str, float] = {}
     for _ in range(TRIES):
         for name, (program, more) in ways.items():
