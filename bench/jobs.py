@@ -1,5 +1,6 @@
 """Every command and method, on simulated inputs of three sizes: tiny, usual and ten times the usual."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -93,7 +94,10 @@ def taps(size: int) -> Iterator[Job]:
 
 def buses(size: int) -> Iterator[Job]:
     simulate("buses", Path(), *((1, 1), (1, 3), (10, 3))[size])
-    yield Job("eta arrivals", ["eta arrivals positions.parquet --gtfs gtfs --out arrivals.parquet"], True)
+    shutil.make_archive("gtfs", "zip", "gtfs")
+    yield Job(
+        "eta arrivals", ["eta arrivals positions.parquet --gtfs gtfs.zip --radius 50 --out arrivals.parquet"], True
+    )
     fit, day = "arrivals.parquet --timezone Europe/Berlin", f"2025-03-0{(3, 5, 5)[size]}T16:00Z"
     methods = "history linear ann lstm-base lstm lightgbm auto"
     yield from learned("eta", methods, fit, f"arrivals.parquet --from {day}", "auto linear")

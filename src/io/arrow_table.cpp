@@ -61,6 +61,19 @@ std::string_view viewed_text(arrow_array const& array, std::int64_t at) {
           static_cast<std::size_t>(view[0])};
 }
 
+// Short text is copied with whatever follows it, if that may be read: a fixed length is several times as quick.
+void put_duckdb_string(std::string_view text, std::size_t readable_bytes, char* cell) {
+  constexpr std::size_t room = sizeof(duckdb_string) - sizeof(std::uint32_t);
+  if (text.size() > room || readable_bytes < room) {
+    auto const value = as_duckdb_string(text);
+    std::memcpy(cell, &value, sizeof value);
+    return;
+  }
+  auto const length = static_cast<std::uint32_t>(text.size());
+  std::memcpy(cell, &length, sizeof length);
+  std::copy_n(text.data(), room, cell + sizeof length);
+}
+
 // One column of a batch, in the form in which DuckDB gives it.
 class arrow_cells {
  public:
@@ -138,17 +151,22 @@ class arrow_cells {
   }
 
   bool load_text(arrow_array const& array, std::string_view format) {
+    auto* const cells = reinterpret_cast<char*>(words_.data());
     auto const fill = [&](auto const& text_at) {
       each([&](std::size_t row, std::int64_t at) {
-        auto const value = as_duckdb_string(text_at(at));
-        std::memcpy(&words_[2 * row], &value, sizeof value);
+        put_duckdb_string(text_at(at), 0, cells + row * sizeof(duckdb_string));
       });
       return true;
     };
     auto const between = [&](auto const* offsets) {
-      return fill([&](auto at) {
-        return std::string_view(buffer_of<char>(array, 2) + offsets[at], offsets[at + 1] - offsets[at]);
+      char const* const bytes = buffer_of<char>(array, 2);
+      auto const end = offsets[array.offset + array.length];
+
+      each([&](std::size_t row, std::int64_t at) {
+        put_duckdb_string({bytes + offsets[at], static_cast<std::size_t>(offsets[at + 1] - offsets[at])},
+                          end - offsets[at], cells + row * sizeof(duckdb_string));
       });
+      return true;
     };
     if (format == "u") return between(buffer_of<std::int32_t>(array));
     if (format == "U") return between(buffer_of<std::int64_t>(array));
