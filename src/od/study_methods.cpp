@@ -116,7 +116,10 @@ learn::tree_ensemble boost(fit_task const& task, float& scale) {
                                    chance_by::root_of_size, task.context);
   auto const data = training_examples(task, study_features(task.city), sample, scale);
   auto const folds = validation_folds(sample, task);
-  return learn::fit_boosting(outside_fold(data, folds, 0), in_fold(data, folds, 0), {}, task.context);
+  // With few rows, the time goes into searching bins and leaves that they cannot fill.
+  auto const settings =
+      data.size() < 50'000 ? learn::boosting_settings{.leaves = 24, .bins = 63} : learn::boosting_settings{};
+  return learn::fit_boosting(outside_fold(data, folds, 0), in_fold(data, folds, 0), settings, task.context);
 }
 
 // Trees split on order alone, so normalising their inputs would change nothing.
