@@ -61,17 +61,17 @@ std::string_view viewed_text(arrow_array const& array, std::int64_t at) {
           static_cast<std::size_t>(view[0])};
 }
 
-// Short text is copied with whatever follows it, if that may be read: a fixed length is several times as quick.
-void put_duckdb_string(std::string_view text, std::size_t readable_bytes, char* cell) {
+// The text is the start of `readable`. A short one is copied with what follows it, since a fixed length is quicker.
+void put_duckdb_string(std::span<char const> readable, std::size_t size, char* cell) {
   constexpr std::size_t room = sizeof(duckdb_string) - sizeof(std::uint32_t);
-  if (text.size() > room || readable_bytes < room) {
-    auto const value = as_duckdb_string(text);
+  if (size > room || readable.size() < room) {
+    auto const value = as_duckdb_string({readable.data(), size});
     std::memcpy(cell, &value, sizeof value);
     return;
   }
-  auto const length = static_cast<std::uint32_t>(text.size());
+  auto const length = static_cast<std::uint32_t>(size);
   std::memcpy(cell, &length, sizeof length);
-  std::copy_n(text.data(), room, cell + sizeof length);
+  std::copy_n(readable.data(), room, cell + sizeof length);
 }
 
 // One column of a batch, in the form in which DuckDB gives it.
@@ -154,7 +154,8 @@ class arrow_cells {
     auto* const cells = reinterpret_cast<char*>(words_.data());
     auto const fill = [&](auto const& text_at) {
       each([&](std::size_t row, std::int64_t at) {
-        put_duckdb_string(text_at(at), 0, cells + row * sizeof(duckdb_string));
+        std::string_view const text = text_at(at);
+        put_duckdb_string(text, text.size(), cells + row * sizeof(duckdb_string));
       });
       return true;
     };
@@ -163,8 +164,8 @@ class arrow_cells {
       auto const end = offsets[array.offset + array.length];
 
       each([&](std::size_t row, std::int64_t at) {
-        put_duckdb_string({bytes + offsets[at], static_cast<std::size_t>(offsets[at + 1] - offsets[at])},
-                          end - offsets[at], cells + row * sizeof(duckdb_string));
+        put_duckdb_string({bytes + offsets[at], bytes + end}, offsets[at + 1] - offsets[at],
+                          cells + row * sizeof(duckdb_string));
       });
       return true;
     };
