@@ -162,7 +162,6 @@ class arrow_cells {
     auto const between = [&](auto const* offsets) {
       char const* const bytes = buffer_of<char>(array, 2);
       auto const end = offsets[array.offset + array.length];
-
       each([&](std::size_t row, std::int64_t at) {
         put_duckdb_string({bytes + offsets[at], bytes + end}, offsets[at + 1] - offsets[at],
                           cells + row * sizeof(duckdb_string));

@@ -27,7 +27,7 @@ double chance_factor(values const& importance, double budget) {
 // By cell: its trips and those expected there; 0 if it is not known.
 values sizes_of(survey const& truth, values const& expected) {
   double const total = std::ranges::fold_left(truth.trips, 0.0, std::plus{});
-  auto const mean = static_cast<float>(total / static_cast<double>(std::ranges::count(truth.is_known, 1)));
+  auto const mean = static_cast<float>(total / static_cast<double>(truth.known_cells()));
   values sizes(truth.trips.size());
   for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
     if (truth.is_known[cell] != 0)
@@ -58,7 +58,7 @@ cell_sample draw_cells(survey const& truth, values const& expected, std::size_t 
 
 cell_sample sample_cells(survey const& truth, values const& expected, std::size_t budget, chance_by rule,
                          run_context const& context, std::uint64_t draw) {
-  auto const known = static_cast<std::size_t>(std::ranges::count(truth.is_known, 1));
+  auto const known = truth.known_cells();
   auto importance = sizes_of(truth, expected);
   if (rule == chance_by::root_of_size) {
     for (auto& value : importance) value = std::sqrt(value);

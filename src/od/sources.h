@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -34,6 +35,8 @@ struct survey {
   void hide(std::size_t cell) { trips[cell] = 0, is_known[cell] = 0; }
   // By zone: whether any cell from it is known.
   std::vector<bool> surveyed_origins(cell_space const& cells) const;
+
+  std::size_t known_cells() const { return std::ranges::count(is_known, 1); }
 };
 
 // The named attributes, with a missing value replaced by the median. Throws if one is absent.

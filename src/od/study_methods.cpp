@@ -20,8 +20,6 @@ std::size_t budget_for(survey const& truth, std::size_t least, std::size_t most)
                                  most);
 }
 
-std::size_t known_cells(survey const& truth) { return std::ranges::count(truth.is_known, 1); }
-
 values expected_trips(fit_task const& task) { return gravity_model(task).estimate(task.city, task.context); }
 
 // With the output in units of its deviation, which `scale` gets.
@@ -43,7 +41,7 @@ learn::examples training_examples(fit_task const& task, features const& inputs, 
 // About a tenth of the cells are in fold 0, with all their copies, unless there are too few to spare.
 std::vector<int> validation_folds(cell_sample const& sample, fit_task const& task) {
   std::vector folds(sample.cells.size(), 1);
-  if (known_cells(task.truth) < 50) return folds;
+  if (task.truth.known_cells() < 50) return folds;
   std::ranges::transform(sample.cells, folds.begin(), [&](std::uint32_t cell) {
     return static_cast<int>(random_stream(task.context.seed).branch(cell).below(10));
   });
@@ -105,7 +103,7 @@ class nearest_cells : public estimator {
 };
 
 learn::tree_ensemble grow_forest(fit_task const& task, float& scale) {
-  auto const draws = std::min(4 * known_cells(task.truth), budget_for(task.truth, 200'000, 1'000'000));
+  auto const draws = std::min(4 * task.truth.known_cells(), budget_for(task.truth, 200'000, 1'000'000));
   auto const sample = draw_cells(task.truth, expected_trips(task), draws, 0.5F, task.context);
   return learn::fit_forest(training_examples(task, study_features(task.city), sample, scale),
                            {.least_leaf_rows = 4, .most_tree_rows = draws / 4}, task.context);
@@ -149,7 +147,7 @@ template <bool Convolves>
 class network_model : public estimator {
  public:
   explicit network_model(fit_task const& task) {
-    auto const cells = std::min(known_cells(task.truth), budget_for(task.truth, 200'000, 2'000'000));
+    auto const cells = std::min(task.truth.known_cells(), budget_for(task.truth, 200'000, 2'000'000));
     // Without the decay, a network learns the large cells by heart and does worse on zones that it has not seen.
     learn::training_plan const plan{
         .steps = std::clamp<std::size_t>(cells / 110, 250, 8000), .decay = 3, .restarts = task.restarts};
@@ -162,7 +160,6 @@ class network_model : public estimator {
     auto const width = static_cast<std::uint32_t>(data.x.columns / 2);
     auto const layers = learn::dense_layers(
         data.x.columns, hidden, Convolves ? learn::convolution_layers(2, width, 32) : std::vector<learn::layer>{});
-
     training_rows_ = plan.steps * plan.batch * plan.restarts;
     auto const folds = task.restarts > 1 ? validation_folds(sample, task) : std::vector(data.size(), 1);
     net_ = learn::fit_network(layers, outside_fold(data, folds, 0), in_fold(data, folds, 0), plan, task.context);

@@ -134,6 +134,10 @@ metro::network read_station_table(std::string const& path, call const& job) {
   return table;
 }
 
+metro::network given_stations(call const& job) {
+  return job.args.has("stations") ? read_station_table(job.args.text("stations"), job) : metro::network();
+}
+
 metro::network read_bare_network(std::string const& path, call const& job) {
   auto made = is_feed(path) ? metro::network_of(io::read_gtfs(path, job.context)) : read_links(path, job);
   require_few_stations(made.stations, path);
@@ -150,12 +154,12 @@ void describe_stations(metro::network& network, metro::network const& table) {
 
 metro::network read_network(std::string const& path, call const& job) {
   auto made = read_bare_network(path, job);
-  if (job.args.has("stations")) describe_stations(made, read_station_table(job.args.text("stations"), job));
+  describe_stations(made, given_stations(job));
   return made;
 }
 
 std::vector<std::string> station_labels(id_pool const& stations, call const& job) {
-  auto const table = job.args.has("stations") ? read_station_table(job.args.text("stations"), job) : metro::network();
+  auto const table = given_stations(job);
   std::vector<std::string> labels;
   for (auto const& id : stations.names()) {
     auto const row = table.stations.find(id);

@@ -20,6 +20,8 @@ metro::network read_bare_network(std::string const& path, call const& job);
 void describe_stations(metro::network& network, metro::network const& table);
 // station, lat, lon and perhaps name, or a GTFS feed's stops. Only `stations`, `names` and `places` are filled.
 metro::network read_station_table(std::string const& path, call const& job);
+// That of --stations; empty without it.
+metro::network given_stations(call const& job);
 
 // For people to read: "Central (12)" where --stations has a name, else "Station 12".
 std::vector<std::string> station_labels(id_pool const& stations, call const& job);

@@ -101,7 +101,7 @@ network_change read_network_change(call const& job) {
   if (!job.args.has("new-links") && !job.args.has("close"))
     throw call_error("nothing is changed", "Give --new-links or --close.");
   network_change plan{read_bare_network(job.args.text("links"), job)};
-  auto const table = job.args.has("stations") ? read_station_table(job.args.text("stations"), job) : metro::network();
+  auto const table = given_stations(job);
   describe_stations(plan.before, table);
   auto const changes = job.args.has("new-links") ? read_new_links(plan.before, job) : metro::network();
   describe_stations(plan.before, table);  // the new ones too

@@ -27,7 +27,7 @@ result run_fit(call const& job) {
   od::record_sources(city, file);
   fitted->save(file);
 
-  auto const known = std::ranges::count(truth.is_known, 1);
+  auto const known = truth.known_cells();
   double const trips = std::accumulate(truth.trips.begin(), truth.trips.end(), 0.0);
   json summary{{"finding", std::format("Fitted {} to {} trips in {} of {}.", method.name, readable(trips),
                                        counted(known, "known cell"), counted(city.zones->size(), "zone"))},
